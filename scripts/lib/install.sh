@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# Installs programs into a cache outside the checkout. Nothing here needs root.
+# Each install_* function prints the prefix that holds the program, or says why it cannot and fails.
+
+if [[ -n ${DECANT_CACHE:-} ]]; then
+	cache=$(realpath -m "$DECANT_CACHE")
+elif ((EUID == 0)); then
+	# PostgreSQL refuses to run as root, and no other user can read root's home.
+	cache=/var/cache/decant
+else
+	cache=${XDG_CACHE_HOME:-$HOME/.cache}/decant
+fi
+
+# cached NAME FILL [ARG...] runs "FILL FOLDER ARG..." unless it has succeeded before, and prints FOLDER.
+cached() (
+	local folder=$cache/$1 fill=$2
+	shift 2
+	if [[ ! -e $folder/.complete ]]; then
+		umask 022
+		mkdir -p "$cache" && exec 9>"$folder.lock" && flock 9 || exit
+		if [[ ! -e $folder/.complete ]]; then
+			rm -rf "$folder"
+			"$fill" "$folder" "$@" >&2 && touch "$folder/.complete" || exit
+		fi
+	fi
+	echo "$folder"
+)
+
+from_conda_forge() {
+	local folder=$1
+	shift
+	if ! have micromamba; then
+		say "install micromamba and put it on PATH to get $* from conda-forge"
+		return 1
+	fi
+	say "installing $* into $folder"
+	quietly micromamba create -y -p "$folder" --override-channels -c conda-forge "$@"
+}
+
+# from_debian unpacks packages, with the dependencies that this machine lacks, using private apt lists.
+from_debian() {
+	local folder=$1 apt=$1/apt deb
+	shift
+	if ! have apt-get; then
+		say "install $* with this system's package manager"
+		return 1
+	fi
+	say "unpacking Debian's $* into $folder"
+	local options=(-o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o "Dir::Cache::Archives=$apt/archives"
+		-o Debug::NoLocking=true)
+	mkdir -p "$apt/lists/partial" "$apt/archives/partial" &&
+		quietly apt-get "${options[@]}" update &&
+		quietly apt-get "${options[@]}" install -y --download-only --reinstall --no-install-recommends "$@" || return
+	for deb in "$apt"/archives/*.deb; do
+		dpkg -x "$deb" "$folder" || return
+	done
+	rm -rf "$apt"
+	wrap_unpacked "$folder"
+}
+
+# wrap_unpacked fills FOLDER/bin with launchers that find the unpacked libraries,
+# so that LD_LIBRARY_PATH reaches no other program.
+wrap_unpacked() {
+	local folder=$1 program libraries
+	libraries=$(printf '%s:' "$folder"/usr/lib/*-linux-gnu* "$folder"/lib/*-linux-gnu*)
+	mkdir -p "$folder/bin"
+	for program in "$folder"/usr/{bin,sbin}/* "$folder"/usr/lib/postgresql/*/bin/*; do
+		[[ -x $program ]] || continue
+		printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q exec %q "$@"\n' "${libraries%:}" "$program" >"$folder/bin/${program##*/}"
+		chmod +x "$folder/bin/${program##*/}"
+	done
+}
+
+install_postgres() {
+	cached postgresql-18.6-postgis-3.6.3 from_conda_forge postgresql=18.6 postgis=3.6.3 && return
+	say "falling back to Debian's PostgreSQL, which may lack PostGIS"
+	local installed
+	installed=$(compgen -G '/usr/lib/postgresql/*/bin/initdb' | sort -V | tail -n 1)
+	if [[ -n $installed ]]; then
+		echo "${installed%/bin/initdb}"
+	else
+		cached debian-postgresql from_debian postgresql
+	fi
+}
+
+install_mysql() { cached mysql-8.4.2 from_conda_forge mysql-server=8.4.2 mysql-client=8.4.2; }
+
+install_shellcheck() { cached shellcheck-0.11.0 from_conda_forge shellcheck=0.11.0; }
+
+# DECANT_UNPACK=1 ignores the system's MariaDB and pgloader, as on a machine without them.
+install_mariadb() {
+	if [[ -z ${DECANT_UNPACK:-} && -x /usr/sbin/mariadbd && -x /usr/bin/mariadb ]]; then
+		echo /usr
+	else
+		cached debian-mariadb from_debian mariadb-server-core mariadb-client-core
+	fi
+}
+
+install_pgloader() {
+	if [[ -z ${DECANT_UNPACK:-} && -x /usr/bin/pgloader ]]; then
+		echo /usr
+	else
+		cached debian-pgloader from_debian pgloader
+	fi
+}
