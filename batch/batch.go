@@ -1,0 +1,90 @@
+// Package batch holds rows on their way from a source to a target, as Apache
+// Arrow record batches whose buffers are filled in place and used again.
+//
+// Each logical type has one Arrow type:
+//
+//	Bool                bool
+//	Int                 int64; uint64 when it is unsigned and 64 bits wide
+//	Float               float32 or float64, NaN and the infinities included
+//	Date                date32; the least and greatest value are the infinities
+//	Timestamp, Instant  timestamp[us], without a zone and in UTC; infinities as for Date
+//	Time, Duration      duration[us], as time64 cannot hold 24:00
+//	Bytes, Raw          binary
+//	Geometry            binary: a little-endian 32-bit SRID, then WKB
+//	Dynamic             binary: a Class byte, then 8 little-endian bytes or the string
+//	all others          utf8: the canonical text of package value
+//
+// Decimals are text because no Arrow decimal holds NaN, infinity or any number of digits.
+package batch
+
+import "github.com/decantdb/decant/catalog"
+
+// targetBytes is the size at which a batch is full: enough to hide the cost of
+// each batch, and little enough to stay in a core's cache.
+const targetBytes = 256 << 10
+
+// A Field is a column's name and type.
+type Field struct {
+	Name string
+	Type catalog.Type
+}
+
+// A Batch is some rows of a table. All its columns are equally long.
+type Batch struct {
+	Columns []*Column
+	// Flaws are the cells that could not be decoded, in order of row. Each is NULL in its column.
+	Flaws []Flaw
+
+	rows, bytes int
+}
+
+// A Flaw is a cell that has no value of its column's type.
+type Flaw struct {
+	Row, Column int
+	// Text is the cell as the source prints it.
+	Text   string
+	Reason string
+}
+
+// New returns an empty batch.
+func New(fields []Field) *Batch {
+	b := &Batch{Columns: make([]*Column, len(fields))}
+	for i, f := range fields {
+		b.Columns[i] = NewColumn(f)
+	}
+	return b
+}
+
+// With returns a batch of the same rows in other columns.
+func (b *Batch) With(columns []*Column) *Batch {
+	return &Batch{Columns: columns, rows: b.rows, bytes: b.bytes}
+}
+
+// Len is the number of rows.
+func (b *Batch) Len() int { return b.rows }
+
+// Size is the number of bytes that the source sent for the rows.
+func (b *Batch) Size() int { return b.bytes }
+
+// EndRow follows the append of one cell to every column. size is the row's size at the source.
+func (b *Batch) EndRow(size int) {
+	b.rows++
+	b.bytes += size
+}
+
+// Full reports whether the batch should be handed on. NULLs count too: they take room here.
+func (b *Batch) Full() bool { return b.bytes >= targetBytes || b.rows*len(b.Columns) >= targetBytes/4 }
+
+// AppendFlaw appends to a column a cell that could not be decoded.
+func (b *Batch) AppendFlaw(column int, text, reason string) {
+	b.Flaws = append(b.Flaws, Flaw{Row: b.rows, Column: column, Text: text, Reason: reason})
+	b.Columns[column].AppendNull()
+}
+
+// Reset empties the batch and keeps its memory.
+func (b *Batch) Reset() {
+	b.rows, b.bytes, b.Flaws = 0, 0, b.Flaws[:0]
+	for _, c := range b.Columns {
+		c.Reset()
+	}
+}

@@ -1,0 +1,205 @@
+package catalog
+
+// A Table holds rows.
+type Table struct {
+	Name        Name          `json:"name"`
+	Columns     []*Column     `json:"columns"`
+	Indexes     []*Index      `json:"indexes,omitempty"`
+	ForeignKeys []*ForeignKey `json:"foreignKeys,omitempty"`
+	Checks      []*Check      `json:"checks,omitempty"`
+	Comment     string        `json:"comment,omitempty"`
+	// Rows and Bytes are the engine's estimates.
+	Rows  int64 `json:"rows"`
+	Bytes int64 `json:"bytes"`
+	// View marks a view that is read as a table.
+	View bool `json:"view,omitempty"`
+	// Prefix and Options are native text before the word TABLE and after the list of columns.
+	Prefix  string `json:"prefix,omitempty"`
+	Options string `json:"options,omitempty"`
+	// Definition is the whole native statement, from engines that keep it.
+	Definition string `json:"definition,omitempty"`
+	// PartitionBy is the native clause that divides the table.
+	PartitionBy string `json:"partitionBy,omitempty"`
+	// Hollow marks a partitioned table whose rows all lie in other tables: its partitions.
+	Hollow bool `json:"hollow,omitempty"`
+	// Parents are the tables that it inherits from. With a native Bound, it is a partition of the first.
+	Parents []Name `json:"parents,omitempty"`
+	Bound   string `json:"bound,omitempty"`
+	// Needs must exist before the table is created, Uses before its indexes and checks are.
+	Needs []Ref `json:"needs,omitempty"`
+	Uses  []Ref `json:"uses,omitempty"`
+}
+
+// Ref identifies the table.
+func (t *Table) Ref() Ref { return Ref{Kind: KindTable, Name: t.Name} }
+
+// Column returns the column of that exact name, or nil.
+func (t *Table) Column(name string) *Column {
+	return find(t.Columns, func(c *Column) bool { return c.Name == name })
+}
+
+// PrimaryKey returns the table's primary key, or nil.
+func (t *Table) PrimaryKey() *Index {
+	return find(t.Indexes, func(x *Index) bool { return x.Primary })
+}
+
+// A Column is one field of a table's rows.
+type Column struct {
+	Name      string    `json:"name"`
+	Type      Type      `json:"type"`
+	Collation Collation `json:"collation,omitzero"`
+	NotNull   bool      `json:"notNull,omitempty"`
+	Default   *Expr     `json:"default,omitempty"`
+	Identity  *Identity `json:"identity,omitempty"`
+	// Generated computes the column from the rest of its row; Virtual means on each read.
+	Generated *Expr     `json:"generated,omitempty"`
+	Virtual   bool      `json:"virtual,omitempty"`
+	OnUpdate  *OnUpdate `json:"onUpdate,omitempty"`
+	Comment   string    `json:"comment,omitempty"`
+	// Options is native text for what the model has no field for.
+	Options string `json:"options,omitempty"`
+	// FromType marks a NotNull or Default that the native type already brings.
+	FromType struct{ NotNull, Default bool } `json:"fromType,omitzero"`
+}
+
+// An Identity numbers new rows.
+type Identity struct {
+	// Always refuses values that an INSERT supplies.
+	Always  bool     `json:"always,omitempty"`
+	Counter Sequence `json:"counter"`
+}
+
+// OnUpdate gives a column a new value whenever its row changes.
+type OnUpdate struct {
+	Value Expr `json:"value"`
+	// Trigger is a free name, for engines that need a trigger to do it.
+	Trigger string `json:"trigger,omitempty"`
+}
+
+// A Fold says which different strings a collation takes as equal.
+type Fold string
+
+// The folds, from least to most.
+const (
+	FoldNone    Fold = ""
+	FoldASCII   Fold = "ASCII case"
+	FoldCase    Fold = "case"
+	FoldAccents Fold = "case and accents"
+)
+
+// A Collation says how a column's text compares.
+type Collation struct {
+	// Native is its name as SQL; empty for the engine's default.
+	Native  string `json:"native,omitempty"`
+	Charset string `json:"charset,omitempty"`
+	Fold    Fold   `json:"fold,omitempty"`
+	// Pad means that trailing spaces are ignored.
+	Pad bool `json:"pad,omitempty"`
+}
+
+// An Index is a primary key, a unique key or a plain index.
+type Index struct {
+	// Name is empty where the engine gives it none of its own.
+	Name    string `json:"name,omitempty"`
+	Primary bool   `json:"primary,omitempty"`
+	Unique  bool   `json:"unique,omitempty"`
+	// Constraint marks a unique key that is declared as a constraint, not as an index.
+	Constraint bool        `json:"constraint,omitempty"`
+	Parts      []IndexPart `json:"parts"`
+	// Include lists columns that are stored but not ordered.
+	Include []string `json:"include,omitempty"`
+	Where   *Expr    `json:"where,omitempty"`
+	// Method is the native name of a kind of index that does more than find equal and ordered values.
+	Method string `json:"method,omitempty"`
+	// NullsEqual makes a unique key take NULLs as equal.
+	NullsEqual bool     `json:"nullsEqual,omitempty"`
+	Deferral   Deferral `json:"deferral,omitempty"`
+	// Options is native text about storage or visibility.
+	Options string `json:"options,omitempty"`
+	Comment string `json:"comment,omitempty"`
+}
+
+// Columns returns the indexed columns, or nil if a part is an expression.
+func (x *Index) Columns() []string {
+	names := make([]string, len(x.Parts))
+	for i, p := range x.Parts {
+		if p.Expr != nil {
+			return nil
+		}
+		names[i] = p.Column
+	}
+	return names
+}
+
+// An IndexPart is a column, the start of a column, or an expression.
+type IndexPart struct {
+	Column string `json:"column,omitempty"`
+	// Prefix is the number of leading characters or bytes that are indexed; 0 for all.
+	Prefix     int64 `json:"prefix,omitempty"`
+	Expr       *Expr `json:"expr,omitempty"`
+	Descending bool  `json:"descending,omitempty"`
+	// Collation is set where it differs from the column's.
+	Collation *Collation `json:"collation,omitempty"`
+	// Class and Nulls are native text before and after the direction.
+	Class string `json:"class,omitempty"`
+	Nulls string `json:"nulls,omitempty"`
+}
+
+// A Deferral says when a constraint is checked. Its values are standard SQL.
+type Deferral string
+
+// The deferrals.
+const (
+	Immediate  Deferral = ""
+	Deferrable Deferral = "DEFERRABLE"
+	Deferred   Deferral = "DEFERRABLE INITIALLY DEFERRED"
+)
+
+// An Action is what a foreign key does when the parent row changes. Its values are standard SQL.
+type Action string
+
+// The actions.
+const (
+	NoAction   Action = "NO ACTION"
+	Restrict   Action = "RESTRICT"
+	Cascade    Action = "CASCADE"
+	SetNull    Action = "SET NULL"
+	SetDefault Action = "SET DEFAULT"
+)
+
+// A ForeignKey ties Columns to ParentColumns, pair by pair.
+type ForeignKey struct {
+	Name          string   `json:"name,omitempty"`
+	Columns       []string `json:"columns"`
+	Parent        Name     `json:"parent"`
+	ParentColumns []string `json:"parentColumns"`
+	OnDelete      Action   `json:"onDelete"`
+	OnUpdate      Action   `json:"onUpdate"`
+	// DeleteColumns limits what OnDelete sets; empty for all of Columns.
+	DeleteColumns []string `json:"deleteColumns,omitempty"`
+	MatchFull     bool     `json:"matchFull,omitempty"`
+	Deferral      Deferral `json:"deferral,omitempty"`
+	Rule
+}
+
+// A Check refuses rows for which its condition is false.
+type Check struct {
+	Name string `json:"name,omitempty"`
+	Expr Expr   `json:"expr"`
+	// FromType marks a check that a column's native type already brings.
+	FromType bool `json:"fromType,omitempty"`
+	// Local keeps it from tables that inherit from this one.
+	Local bool `json:"local,omitempty"`
+	Rule
+}
+
+// Rule is what foreign keys and checks have in common.
+type Rule struct {
+	// Unchecked means that rows from before its creation may break it.
+	Unchecked bool `json:"unchecked,omitempty"`
+	// Disabled means that any row may break it.
+	Disabled bool `json:"disabled,omitempty"`
+	// Inherited means that it comes from the table's parent.
+	Inherited bool   `json:"inherited,omitempty"`
+	Comment   string `json:"comment,omitempty"`
+}

@@ -1,0 +1,140 @@
+package catalog
+
+import "math"
+
+// A Kind is a logical type. Package batch says how each one is held in memory,
+// and package value gives its canonical text.
+type Kind string
+
+// The kinds.
+const (
+	Bool    Kind = "boolean"
+	Int     Kind = "integer"
+	Decimal Kind = "decimal"
+	Float   Kind = "float"
+	Text    Kind = "text"
+	Bytes   Kind = "bytes"
+	Bits    Kind = "bits"
+	Date    Kind = "date"
+	// Time is a time of day, from 00:00 to 24:00.
+	Time Kind = "time"
+	// Timestamp is a wall-clock reading; Instant is a moment, the same in every zone.
+	Timestamp Kind = "timestamp"
+	Instant   Kind = "instant"
+	// Duration is a signed length of time; Interval also counts months and days.
+	Duration Kind = "duration"
+	Interval Kind = "interval"
+	UUID     Kind = "uuid"
+	JSON     Kind = "json"
+	XML      Kind = "xml"
+	// Enum is one of Labels; Set is some of them, joined by commas.
+	Enum     Kind = "enum"
+	Set      Kind = "set"
+	Array    Kind = "array"
+	Geometry Kind = "geometry"
+	// Other is a type of one engine only, known by that engine's text for it.
+	Other Kind = "other"
+	// Dynamic cells each have a type of their own: integer, float, text or bytes.
+	Dynamic Kind = "dynamic"
+	// Raw cells are in the wire format of an engine that is on both sides.
+	Raw Kind = "raw"
+)
+
+// A Type is a logical type with its limits.
+type Type struct {
+	Kind Kind `json:"kind"`
+	// Native is the type as the engine's SQL spells it.
+	Native string `json:"native,omitempty"`
+	// Width is the size in bits of an Int or a Float.
+	Width    int  `json:"width,omitempty"`
+	Unsigned bool `json:"unsigned,omitempty"`
+	// Precision is a Decimal's number of digits; 0 for any number.
+	Precision int `json:"precision,omitempty"`
+	// Scale is the number of digits after the point, of a Decimal that has a Precision or of seconds.
+	Scale int `json:"scale,omitempty"`
+	// Length is the most characters, bytes or bits; 0 for any number. Fixed pads values to it.
+	Length int64 `json:"length,omitempty"`
+	Fixed  bool  `json:"fixed,omitempty"`
+	// MaxBytes limits the size of a value, where Length does not.
+	MaxBytes int64    `json:"maxBytes,omitempty"`
+	Labels   []string `json:"labels,omitempty"`
+	// Name is the name of an Enum that is a schema object.
+	Name Name `json:"name,omitzero"`
+	// Elem is the type of an Array's elements.
+	Elem *Type `json:"elem,omitempty"`
+	// Shape and SRID restrict a Geometry: "point", 4326.
+	Shape string `json:"shape,omitempty"`
+	SRID  int    `json:"srid,omitempty"`
+	Holds Holds  `json:"holds,omitempty"`
+	// Binary marks JSON that is stored parsed, without its spacing and order of keys.
+	Binary bool `json:"binary,omitempty"`
+	// Inexact marks a Decimal, or the numbers in JSON, that are stored as 64-bit floats.
+	Inexact bool `json:"inexact,omitempty"`
+	// Loose means that the declaration is only a hint, which the values must
+	// confirm before they go to another engine.
+	Loose bool `json:"loose,omitempty"`
+	// Cells marks a column that is read as Dynamic cells, whatever its Kind.
+	Cells bool `json:"cells,omitempty"`
+}
+
+// Holds is a set of unusual values that a type accepts.
+type Holds uint8
+
+// The unusual values.
+const (
+	// NonFinite is NaN and the infinities, of numbers and of dates.
+	NonFinite Holds = 1 << iota
+	// NUL is the character U+0000.
+	NUL
+	// ZeroDates are dates that no calendar has, such as 0000-00-00.
+	ZeroDates
+	// FarYears are those before 1 and after 9999.
+	FarYears
+	// Malformed is text that is not valid UTF-8.
+	Malformed
+	// NegativeZero is the float -0.
+	NegativeZero
+)
+
+// Can reports whether the type accepts the unusual values h.
+func (t Type) Can(h Holds) bool { return t.Holds&h != 0 }
+
+// Range returns the least and greatest value of an Int.
+func (t Type) Range() (least int64, greatest uint64) {
+	if t.Unsigned {
+		return 0, math.MaxUint64 >> (64 - t.Width)
+	}
+	return math.MinInt64 >> (64 - t.Width), math.MaxInt64 >> (64 - t.Width)
+}
+
+// Textual reports whether values are strings that have a collation.
+func (t Type) Textual() bool { return t.Kind == Text || t.Kind == Enum || t.Kind == Set }
+
+// Numeric reports whether values are numbers.
+func (t Type) Numeric() bool { return t.Kind == Int || t.Kind == Decimal || t.Kind == Float }
+
+// Dated reports whether values have a date.
+func (t Type) Dated() bool { return t.Kind == Date || t.Kind == Timestamp || t.Kind == Instant }
+
+func (t Type) String() string {
+	if t.Native != "" {
+		return t.Native
+	}
+	return string(t.Kind)
+}
+
+// A Profile is what a scan of a column's values found.
+type Profile struct {
+	// Type is the column's type as its values confirm it.
+	Type Type
+	// Longest is the greatest length of a value, in characters for text and otherwise in bytes.
+	Longest int64
+	// Whole and Fraction are the most digits seen before and after the decimal point.
+	Whole, Fraction int
+	// Seen holds the unusual values that occur.
+	Seen Holds
+	// Huge means that an integer passes the signed 64-bit range.
+	Huge bool
+	// FragileJSON means that a document would change if it were stored parsed, with floats for numbers.
+	FragileJSON bool
+}

@@ -1,0 +1,156 @@
+package endpoint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/decantdb/decant/job"
+)
+
+// A Secret is text that prints as stars, however it is formatted.
+type Secret string
+
+const stars = "***"
+
+// Format hides the secret from package fmt.
+func (Secret) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte(stars)) }
+
+// MarshalText hides the secret from encoders.
+func (Secret) MarshalText() ([]byte, error) { return []byte(stars), nil }
+
+// An Address says where an endpoint is.
+type Address struct {
+	Scheme   string
+	User     string
+	Password Secret
+	// Host is as written, with its port; it may be empty or list several.
+	Host string
+	// Path is the database's name, or the path of its file.
+	Path string
+	// Options are the URL's parameters, but for those in Secrets.
+	Options url.Values
+	Secrets map[string]Secret
+
+	driver *Driver
+}
+
+// ErrLogin is wrapped by the error of a server that refused the user or the password.
+var ErrLogin = errors.New("login refused")
+
+var (
+	schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+]+):`)
+	hostPattern   = regexp.MustCompile(`^((\[[0-9A-Za-z:.%]+\]|[^\s:\[\]@#,]*)(:[0-9]{1,5})?(,|$))*$`)
+	// A password parameter may hold an @, which must not be taken for the end of a user name.
+	secretParameter = regexp.MustCompile(`(?i)[?&][a-z_-]*(password|passwd|pwd)=`)
+)
+
+// ParseAddress reads a URL or a path. A password may be written as it is, with
+// @, # or % in it, or percent-encoded. No error repeats any part that might be one.
+func ParseAddress(text string) (Address, error) {
+	var a Address
+	if m := schemePattern.FindStringSubmatch(text); m != nil {
+		a.Scheme = strings.ToLower(m[1])
+		if a.driver = driverOf(a.Scheme); a.driver != nil {
+			return a, a.parse(text[len(m[0]):])
+		}
+	}
+	if !strings.Contains(text, "://") {
+		for _, scheme := range Schemes() {
+			if d := driverOf(scheme); d.Files != nil && d.Files(text) {
+				return Address{Scheme: scheme, Path: text, driver: d}, nil
+			}
+		}
+	}
+	shown := "the address"
+	if !strings.ContainsAny(text, "@=:") {
+		shown = fmt.Sprintf("%q", text)
+	}
+	return a, job.Usagef("%s is not a database that decant knows: start it with one of %s, as in postgres://user@host/name, or name a file such as shop.db",
+		shown, strings.Join(Schemes(), ", "))
+}
+
+func (a *Address) parse(rest string) error {
+	rest, slashes := strings.CutPrefix(rest, "//")
+	if a.driver.Files != nil {
+		if a.Path = rest; rest == "" {
+			return job.Usagef("%s: needs the path of a file after it", a.Scheme)
+		}
+		return nil
+	}
+	wrong := job.Usagef("the %[1]s address is malformed: write %[1]s://user:password@host:port/database?option=value", a.Scheme)
+	if !slashes {
+		return wrong
+	}
+	if at := loginEnd(rest); at >= 0 {
+		user, password, _ := strings.Cut(rest[:at], ":")
+		a.User, a.Password, rest = unescape(user), Secret(unescape(password)), rest[at+1:]
+	}
+	rest, query, _ := strings.Cut(rest, "?")
+	host, path, _ := strings.Cut(rest, "/")
+	if !hostPattern.MatchString(host) {
+		return wrong
+	}
+	a.Host, a.Path, a.Options, a.Secrets = host, unescape(path), url.Values{}, map[string]Secret{}
+	for pair := range strings.SplitSeq(query, "&") {
+		key, text, found := strings.Cut(pair, "=")
+		switch {
+		case pair == "":
+		case !found:
+			return wrong
+		case key == "password":
+			a.Password = Secret(unescape(text))
+		case key == "user":
+			a.User = unescape(text)
+		case secretParameter.MatchString("&" + key + "="):
+			a.Secrets[key] = Secret(unescape(text))
+		default:
+			a.Options.Set(key, unescape(text))
+		}
+	}
+	return nil
+}
+
+// loginEnd finds the @ that ends user:password, or returns -1. It is the last
+// one, since a password may hold any, but for those in the values of parameters.
+func loginEnd(rest string) int {
+	for at := strings.LastIndexByte(rest, '@'); at >= 0; at = strings.LastIndexByte(rest[:at], '@') {
+		before := rest[:at]
+		location, query, found := strings.Cut(before[strings.LastIndexByte(before, '@')+1:], "?")
+		host, _, _ := strings.Cut(location, "/")
+		inParameter := found && strings.Contains(query, "=") && hostPattern.MatchString(host)
+		if secret := secretParameter.FindStringIndex(before); secret == nil && !inParameter {
+			return at
+		}
+	}
+	return -1
+}
+
+// unescape decodes percent-encoding. Text with a % that encodes nothing was not encoded, and stays as it is.
+func unescape(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
+}
+
+// String gives the address without passwords and options.
+func (a Address) String() string {
+	if a.driver != nil && a.driver.Files != nil {
+		return a.Path
+	}
+	user := ""
+	if a.User != "" {
+		user = a.User + "@"
+	}
+	return a.Scheme + "://" + user + a.Host + "/" + a.Path
+}
+
+// OpenSource connects to read.
+func (a Address) OpenSource(ctx context.Context) (Source, error) { return a.driver.OpenSource(ctx, a) }
+
+// OpenTarget connects to write.
+func (a Address) OpenTarget(ctx context.Context) (Target, error) { return a.driver.OpenTarget(ctx, a) }

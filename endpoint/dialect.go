@@ -1,0 +1,139 @@
+package endpoint
+
+import (
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/expr"
+)
+
+// A Dialect knows the types, names and DDL of one engine at one version. It has
+// no connection, and every method is a pure function.
+type Dialect interface {
+	Engine() catalog.Engine
+	Traits() Traits
+	// Quote makes a name safe for SQL.
+	Quote(name string) string
+	// Legal returns a name that the engine accepts for an object of that kind, length aside.
+	Legal(kind catalog.ObjectKind, name string) string
+	// Scopes names the sets in which an object's name must be unique; the first
+	// is the one that the engine itself enforces. owner is the object's table, or only a schema.
+	Scopes(kind catalog.ObjectKind, owner catalog.Name) []string
+
+	// ParseType reads a native type. One that it does not know is catalog.Other.
+	ParseType(native string) catalog.Type
+	// WantsProfile reports whether MapColumns chooses better when it knows the column's values.
+	WantsProfile(c ColumnRequest) bool
+	// MapColumns chooses types for the columns of one table.
+	MapColumns(columns []ColumnRequest) []Mapping
+	// Verbatim gives the kinds in which the columns of a table travel unchanged
+	// from a like engine. whole says that no column of the table is converted.
+	// An empty kind leaves a column to travel as its own type.
+	Verbatim(columns []*catalog.Column, whole bool) []catalog.Kind
+
+	Spelling() *expr.Spelling
+	// Understands reports whether an expression from a like engine can be used as it is.
+	Understands(sql string, from catalog.Engine) bool
+
+	// Fit changes a designed catalog until the engine can create it, and reports each change.
+	Fit(design *catalog.Catalog, from catalog.Engine) []Change
+	// Script returns the statements that create a design.
+	Script(design *catalog.Catalog) []Statement
+	// Refill returns the statements that follow a load into tables that were already there.
+	Refill(tables *catalog.Catalog) []Statement
+}
+
+// Traits are the facts about an engine that the planner needs.
+type Traits struct {
+	// MaxName is the longest name, in bytes or in characters; 0 for no limit.
+	MaxName     int
+	NameInBytes bool
+	// LowerCase means that names which are not quoted become lower case.
+	LowerCase bool
+	// FoldsNames means that two names which differ only in case may clash.
+	FoldsNames bool
+
+	Schemas, Sequences, Comments bool
+	// Inheritance covers partitions that are tables of their own.
+	Inheritance bool
+	// NamedEnums means that an enum needs a name in its schema.
+	NamedEnums bool
+	// NamedKeys means that a primary key needs a name.
+	NamedKeys bool
+	// GeneratedColumns may use other generated columns only with GeneratedChains.
+	GeneratedColumns, GeneratedChains bool
+	// DefaultExpressions allows more than constants and clocks as defaults; DefaultColumns also other columns.
+	DefaultExpressions, DefaultColumns bool
+	// PrefixIndexes index the start of a column without an expression.
+	PrefixIndexes bool
+	// ChecksKeysOnWrite means that Target.Write enforces existing foreign keys, at
+	// the end of each call. Otherwise Refill's statements check them.
+	ChecksKeysOnWrite bool
+}
+
+// A ColumnRequest is a source column that needs a type in the target.
+type ColumnRequest struct {
+	// Column has its target name and its source type. The type's Native is set
+	// only if it comes from a like engine or from a cast rule, and should then be kept.
+	Column *catalog.Column
+	From   catalog.Engine
+	// Cast means that the user chose the type.
+	Cast bool
+	// KeyParts is the size of the widest primary, unique or foreign key that it is part of; 0 for none.
+	KeyParts int
+	// Indexed means that it is part of any index.
+	Indexed bool
+	// Insensitive asks for a collation that folds as the source's does.
+	Insensitive bool
+	// Profile is what its values are like, if that was asked.
+	Profile *catalog.Profile
+}
+
+// A Mapping is a column's type in the target.
+type Mapping struct {
+	// Type's Kind is how values are handed to the target, and its limits are checked on the way.
+	Type      catalog.Type
+	Collation catalog.Collation
+	// Guard is a native condition that keeps out what the source type kept out.
+	Guard string
+	// Note says how the values differ in the target. Loss marks a difference in meaning.
+	Note string
+	Loss bool
+}
+
+// A Change is something that a design lost, or keeps in another form, to fit an engine.
+type Change struct {
+	Kind  catalog.ObjectKind
+	Table catalog.Name
+	Name  string
+	// Reason is a clause that can follow "because".
+	Reason string
+	// Kept means that the object arrives, with the difference that Reason names.
+	Kept bool
+}
+
+// A Phase is when a statement runs.
+type Phase string
+
+// The phases, in order.
+const (
+	// PhaseBefore runs in order before any row. A failure ends the copy.
+	PhaseBefore Phase = "before"
+	// PhaseTable runs in order for each table once its rows are in, while others still load.
+	PhaseTable Phase = "table"
+	// PhaseAfter runs in order once all tables are done.
+	PhaseAfter Phase = "after"
+)
+
+// A Statement makes one object.
+type Statement struct {
+	Phase Phase `json:"phase"`
+	// Step is the line of the summary that it counts towards.
+	Step string `json:"step"`
+	// Object names it for people, and Table is the table that it belongs to.
+	Object string       `json:"object"`
+	Table  catalog.Name `json:"table,omitzero"`
+	// Violations is a query for sample rows that break it. If there are any, it has failed.
+	Violations string   `json:"violations,omitempty"`
+	SQL        []string `json:"sql,omitempty"`
+	// Undo removes what a statement of PhaseBefore made, should the copy fail.
+	Undo []string `json:"undo,omitempty"`
+}

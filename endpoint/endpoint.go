@@ -1,0 +1,117 @@
+// Package endpoint defines what decant asks of a database: a Source, a Target
+// and a Dialect. Planning, conversion and scheduling are written once, above them.
+// An endpoint is done when it passes package endpointtest.
+package endpoint
+
+import (
+	"context"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+)
+
+// A Source is a database that is only ever read.
+type Source interface {
+	// Relations lists the tables and views in the given schemas, or in all that
+	// the address reaches if none is given. A schema that does not exist is an error.
+	Relations(ctx context.Context, schemas []string) ([]Relation, error)
+	// Snapshot fixes one point in time, and reads the structure as of then.
+	Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error)
+	Close() error
+}
+
+// A Relation is a table or a view.
+type Relation struct {
+	Name catalog.Name
+	View bool
+	// PartitionOf is the table that this one is a partition of, if any.
+	PartitionOf catalog.Name
+}
+
+// SnapshotOptions say what a snapshot covers.
+type SnapshotOptions struct {
+	// Schemas are those whose objects belong in the catalog; none means as for Relations.
+	Schemas []string
+	// Tables are the relations to describe and read. A view among them is described as a table.
+	Tables []Relation
+	// Readers is the number of chunks that the caller would like to read at once.
+	Readers int
+	// Loose lets each reader see a moment of its own.
+	Loose bool
+}
+
+// A Snapshot is a source at one point in time. Its methods may be called concurrently.
+type Snapshot interface {
+	Catalog() *catalog.Catalog
+	// Readers is how many Read and Split calls can be open at once. Further ones wait.
+	Readers() int
+	// Caveats say where the snapshot is weaker or slower than was asked.
+	Caveats() []string
+	// Read starts to read a chunk.
+	Read(ctx context.Context, request ReadRequest) (Reader, error)
+	Close() error
+}
+
+// A Splitter is a Snapshot that can cut a table into chunks that together hold
+// every row exactly once. It returns none if this table cannot be cut.
+type Splitter interface {
+	Split(ctx context.Context, table *catalog.Table, chunks int) ([]Chunk, error)
+}
+
+// A Chunk is the rows with From <= By < To. The three are native SQL, and an
+// empty bound is open. The zero Chunk is a whole table.
+type Chunk struct {
+	By   string `json:"by,omitempty"`
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+}
+
+// A ReadRequest names the rows and columns to read.
+type ReadRequest struct {
+	Table *catalog.Table
+	Chunk Chunk
+	// Fields give each column's type in the batches: its own, Text for the
+	// engine's own text of it, or what the engine's Dialect.Verbatim chose.
+	Fields []batch.Field
+}
+
+// Batches is a stream of rows.
+type Batches interface {
+	// Next returns a batch with at least one row, or io.EOF. The batch is valid until the next call.
+	Next() (*batch.Batch, error)
+}
+
+// A Reader reads one chunk. Closing it early is allowed, but may cost the snapshot that reader.
+type Reader interface {
+	Batches
+	Close() error
+}
+
+// A Target is a database to write to. Opening and inspecting it change nothing.
+// Its methods may be called concurrently.
+type Target interface {
+	// Engine tells what the server is, and Schema where tables go by default.
+	Engine() catalog.Engine
+	Schema() string
+	// Inspect describes what the given schemas already hold. Objects need only their Ref.
+	Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error)
+	// Writers is the most Write and Exec calls that can make progress at once; 0 for no limit.
+	Writers() int
+	// Exec runs statements in order on one connection, all or none where the engine can.
+	// Settings that they make do not outlast the call.
+	Exec(ctx context.Context, statements ...string) error
+	// Query returns a few rows as text.
+	Query(ctx context.Context, sql string) ([][]string, error)
+	// Write loads all of rows in one transaction, and returns how many the database took.
+	// It stores each value exactly or fails; an error from rows is returned as it is.
+	Write(ctx context.Context, request WriteRequest, rows Batches) (int64, error)
+	Close() error
+}
+
+// A WriteRequest says where rows go.
+type WriteRequest struct {
+	Table *catalog.Table
+	// Fields name the target columns, with the types that the batches have: the
+	// column's own, Text to be parsed by the engine, or what Dialect.Verbatim chose.
+	Fields []batch.Field
+}

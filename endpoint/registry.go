@@ -1,0 +1,73 @@
+package endpoint
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/job"
+)
+
+// A Driver opens the endpoints of one family of engines.
+type Driver struct {
+	// Schemes are the URL schemes that it answers to.
+	Schemes []string
+	// Files is set for databases that are a path. It reports whether a path without a scheme is one.
+	Files func(path string) bool
+	// Dialect returns the SQL of an engine whose Name is one of Schemes.
+	Dialect    func(engine catalog.Engine) (Dialect, error)
+	OpenSource func(ctx context.Context, address Address) (Source, error)
+	OpenTarget func(ctx context.Context, address Address) (Target, error)
+}
+
+var registry = struct {
+	sync.RWMutex
+	drivers map[string]*Driver
+}{drivers: map[string]*Driver{}}
+
+// Register makes a driver known. An endpoint's package calls it when it is imported.
+func Register(d *Driver) {
+	registry.Lock()
+	defer registry.Unlock()
+	for _, scheme := range d.Schemes {
+		if registry.drivers[scheme] != nil {
+			panic("endpoint: scheme " + scheme + " is registered twice")
+		}
+		registry.drivers[scheme] = d
+	}
+}
+
+// Schemes lists the registered schemes.
+func Schemes() []string {
+	registry.RLock()
+	defer registry.RUnlock()
+	return slices.Sorted(maps.Keys(registry.drivers))
+}
+
+func driverOf(scheme string) *Driver {
+	registry.RLock()
+	defer registry.RUnlock()
+	return registry.drivers[scheme]
+}
+
+// DialectOf returns the dialect of an engine.
+func DialectOf(engine catalog.Engine) (Dialect, error) {
+	d := driverOf(engine.Name)
+	if d == nil {
+		return nil, job.Usagef("there is no dialect %q: choose from %s", engine.Name, strings.Join(Schemes(), ", "))
+	}
+	return d.Dialect(engine)
+}
+
+// ParseDialect returns the dialect that NAME[:VERSION] stands for.
+func ParseDialect(spec string) (Dialect, error) {
+	name, version, versioned := strings.Cut(strings.ToLower(spec), ":")
+	engine := catalog.Engine{Name: name, Version: catalog.ParseVersion(version)}
+	if versioned && (version == "" || engine.Version.String() != version) {
+		return nil, job.Usagef("--dialect %q: write the version as numbers, as in mysql:5.7", spec)
+	}
+	return DialectOf(engine)
+}

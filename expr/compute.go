@@ -1,0 +1,157 @@
+package expr
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+func (t *Translator) number(n *catalog.Node) term {
+	v := t.asNumber(t.term(n))
+	switch {
+	case v.column.Inexact && !t.InexactDecimals:
+		refuse("the source computes with floats where the target is exact")
+	case v.column.Kind == catalog.Float && v.column.Width == 32:
+		refuse("engines compute with 32-bit floats differently")
+	}
+	return v
+}
+
+func (t *Translator) asNumber(v term) term {
+	switch v.kind {
+	case catalog.Int, catalog.Decimal, catalog.Float:
+		return v
+	case catalog.Bool:
+		return term{sql: fmt.Sprintf(t.BoolToInt, v.sql), kind: catalog.Int}
+	}
+	refuse("engines compute with %s values differently", v.kind)
+	return term{}
+}
+
+func wider(a, b catalog.Kind) catalog.Kind {
+	if a == catalog.Float || b == catalog.Float {
+		return catalog.Float
+	}
+	if a == catalog.Decimal || b == catalog.Decimal {
+		return catalog.Decimal
+	}
+	return catalog.Int
+}
+
+func (t *Translator) arithmetic(op catalog.Op, a, b term) term {
+	out := term{kind: wider(a.kind, b.kind), scale: max(a.scale, b.scale)}
+	switch {
+	case out.kind == catalog.Int:
+		a.sql = fmt.Sprintf(t.Widen, a.sql)
+	case out.kind == catalog.Float && a.column.Kind != catalog.Float && b.column.Kind != catalog.Float:
+		a.sql = fmt.Sprintf(t.ToFloat, a.sql)
+	}
+	out.sql = fmt.Sprintf("(%s %s %s)", a.sql, op, b.sql)
+	switch op {
+	case catalog.OpMultiply:
+		out.scale = a.scale + b.scale
+	case catalog.OpDivide, catalog.OpModulo:
+		if b.literal == nil || value.SameNumber([]byte(b.literal.Text), []byte("0")) {
+			refuse("engines treat division by zero differently")
+		}
+		// An unsigned 64-bit column is a decimal in most targets, where division keeps the fraction.
+		if out.kind == catalog.Int && (!a.column.Unsigned || a.column.Width < 64) {
+			out.sql = fmt.Sprintf(t.Ops[op], a.sql, b.sql)
+		} else if out.kind != catalog.Float || op == catalog.OpModulo {
+			refuse("engines keep different numbers of digits when they divide")
+		}
+	}
+	if out.kind == catalog.Decimal && t.InexactDecimals {
+		if out.scale >= anyScale {
+			refuse("the target computes with floats where the source is exact")
+		}
+		out.sql = fmt.Sprintf("round(%s, %d)", out.sql, out.scale)
+	}
+	return out
+}
+
+func (t *Translator) numberFunction(n *catalog.Node) term {
+	v := t.number(n.Args[0])
+	out := term{kind: v.kind, scale: v.scale}
+	switch n.Op {
+	case catalog.OpNegate:
+		out.sql = "(- " + v.sql + ")"
+	case catalog.OpAbs:
+		out.sql = "abs(" + v.sql + ")"
+	default:
+		if v.kind != catalog.Decimal || t.InexactDecimals {
+			refuse("engines round floats differently")
+		}
+		out.scale = 0
+		if len(n.Args) > 1 {
+			out.scale = count(n.Args[1], 0)
+		}
+		out.sql = fmt.Sprintf("round(%s, %d)", v.sql, out.scale)
+	}
+	return out
+}
+
+// count reads a constant whole number. Engines differ on those below least.
+func count(n *catalog.Node, least int) int {
+	if c := Constant(n); c != nil {
+		if v, err := strconv.Atoi(c.Text); err == nil && v >= least {
+			return v
+		}
+	}
+	refuse("engines agree only on constant positions and lengths of at least %d", least)
+	return 0
+}
+
+// text turns v into text, where every engine prints it alike.
+func (t *Translator) text(v term) term {
+	switch v.kind {
+	case catalog.Text, "":
+	case catalog.Int:
+		v = term{sql: fmt.Sprintf(t.IntToText, v.sql)}
+	case catalog.Enum:
+		v = term{sql: fmt.Sprintf(spelled(t.EnumToText, "an enum used as text"), v.sql), from: v.from, to: v.to}
+	default:
+		refuse("engines print %s values differently", v.kind)
+	}
+	v.kind = catalog.Text
+	return v
+}
+
+func (t *Translator) textFunction(n *catalog.Node) term {
+	template := spelled(t.Ops[n.Op], "%s", n.Op)
+	subject := t.term(n.Args[0])
+	if subject.kind == catalog.Bytes && (n.Op == catalog.OpLength || n.Op == catalog.OpByteLength) {
+		return term{sql: fmt.Sprintf(t.Ops[catalog.OpByteLength], subject.sql), kind: catalog.Int}
+	}
+	subject = t.text(subject)
+	out := term{sql: subject.sql, kind: catalog.Text, from: subject.from, to: subject.to}
+	operands := []any{subject.sql}
+	switch n.Op {
+	case catalog.OpConcat:
+		for _, arg := range n.Args[1:] {
+			part := t.text(t.term(arg))
+			if out.from == (catalog.Collation{}) {
+				out.from, out.to = part.from, part.to
+			}
+			out.sql = fmt.Sprintf(template, out.sql, part.sql)
+		}
+		return out
+	case catalog.OpByteLength:
+		if subject.from.Charset != "" && !isUTF8(subject.from.Charset) || subject.column.Fixed {
+			refuse("the text takes another number of bytes in the target")
+		}
+		out = term{kind: catalog.Int}
+	case catalog.OpLength:
+		out = term{kind: catalog.Int}
+	case catalog.OpSubstring:
+		operands = append(operands, count(n.Args[1], 1), count(n.Args[2], 0))
+	case catalog.OpReplace:
+		operands = append(operands, t.text(t.term(n.Args[1])).sql, t.text(t.term(n.Args[2])).sql)
+	}
+	out.sql = fmt.Sprintf(template, operands...)
+	return out
+}
+
+func isUTF8(charset string) bool { return len(charset) >= 4 && charset[:4] == "utf8" }

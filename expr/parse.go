@@ -1,0 +1,358 @@
+package expr
+
+import (
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+// maxNodes bounds the size, and with it the depth, of a tree.
+const maxNodes = 20_000
+
+var standardOperators = map[string]Operator{
+	"or": {Op: catalog.OpOr, Level: levelOr}, "and": {Op: catalog.OpAnd, Level: levelAnd},
+	"=": {Op: catalog.OpEqual, Level: LevelCompare}, "==": {Op: catalog.OpEqual, Level: LevelCompare},
+	"<>": {Op: catalog.OpUnequal, Level: LevelCompare}, "!=": {Op: catalog.OpUnequal, Level: LevelCompare},
+	"<": {Op: catalog.OpLess, Level: LevelCompare}, "<=": {Op: catalog.OpAtMost, Level: LevelCompare},
+	">": {Op: catalog.OpGreater, Level: LevelCompare}, ">=": {Op: catalog.OpAtLeast, Level: LevelCompare},
+	"+": {Op: catalog.OpAdd, Level: LevelSum}, "-": {Op: catalog.OpSubtract, Level: LevelSum},
+	"*": {Op: catalog.OpMultiply, Level: LevelProduct},
+}
+
+// A Resolver gives the meaning of a name, or nil if it has none.
+type Resolver func(name Token) *catalog.Node
+
+// Columns resolves names to the columns of t, without case if no name matches exactly.
+func Columns(t *catalog.Table) Resolver {
+	return func(name Token) *catalog.Node {
+		i := slices.IndexFunc(t.Columns, func(c *catalog.Column) bool { return c.Name == name.Text })
+		if i < 0 {
+			i = slices.IndexFunc(t.Columns, func(c *catalog.Column) bool { return strings.EqualFold(c.Name, name.Text) })
+		}
+		if i < 0 {
+			return nil
+		}
+		return Leaf(catalog.OpColumn, t.Columns[i].Name)
+	}
+}
+
+// Parse reads sql. What it does not understand it keeps as native text, with the reason.
+func (s *Syntax) Parse(sql string, resolve Resolver) *catalog.Expr {
+	tree, err := s.parse(sql, resolve)
+	if err != nil {
+		return &catalog.Expr{SQL: sql, Unknown: err.Error()}
+	}
+	return &catalog.Expr{SQL: sql, Tree: tree}
+}
+
+func (s *Syntax) parse(sql string, resolve Resolver) (_ *catalog.Node, err error) {
+	tokens, err := s.Tokens(sql)
+	if err != nil {
+		return nil, err
+	}
+	defer catch(&err)
+	p := &parser{Syntax: s, tokens: tokens, resolve: resolve}
+	tree := p.expression(0)
+	if p.peek().Kind != End {
+		p.unknown()
+	}
+	return tree, nil
+}
+
+type parser struct {
+	*Syntax
+	tokens  []Token
+	resolve Resolver
+	nodes   int
+}
+
+func (p *parser) peek() Token { return p.tokens[0] }
+
+func (p *parser) next() Token {
+	t := p.tokens[0]
+	if t.Kind != End {
+		p.tokens = p.tokens[1:]
+	}
+	return t
+}
+
+func (p *parser) accept(text string) bool {
+	found := p.peek().Is(text)
+	if found {
+		p.next()
+	}
+	return found
+}
+
+func (p *parser) expect(text string) {
+	if !p.accept(text) {
+		p.unknown()
+	}
+}
+
+func (p *parser) unknown() {
+	if p.peek().Kind == End {
+		refuse("the expression ends too early")
+	}
+	refuse("%q has no known equivalent", p.peek().Text)
+}
+
+func (p *parser) operator() (Operator, bool) {
+	t := p.peek()
+	if t.Kind != Word && t.Kind != Symbol {
+		return Operator{}, false
+	}
+	name := strings.ToLower(t.Text)
+	if op, ok := p.Operators[name]; ok {
+		return op, true
+	}
+	op, ok := standardOperators[name]
+	return op, ok
+}
+
+// expression reads operators that bind more tightly than outer.
+func (p *parser) expression(outer Level) *catalog.Node {
+	left, compared := p.prefixed(), false
+	for {
+		op, ok := p.operator()
+		if !ok && slices.ContainsFunc([]string{"is", "not", "in", "between", "isnull", "notnull"}, p.peek().Is) {
+			op, ok = Operator{Level: LevelCompare}, true
+		}
+		switch {
+		case !ok || op.Level <= outer:
+			return left
+		case op.Level != LevelCompare:
+			p.next()
+			left = New(op.Op, left, p.expression(op.Level))
+		case compared:
+			refuse("engines group a chain of comparisons differently")
+		default:
+			left, compared = p.comparison(left), true
+		}
+	}
+}
+
+func not(negated bool, n *catalog.Node) *catalog.Node {
+	if negated {
+		return New(catalog.OpNot, n)
+	}
+	return n
+}
+
+func (p *parser) comparison(left *catalog.Node) *catalog.Node {
+	switch {
+	case p.accept("isnull"):
+		return New(catalog.OpIsNull, left)
+	case p.accept("notnull"):
+		return not(true, New(catalog.OpIsNull, left))
+	case p.accept("is"):
+		negated := p.accept("not")
+		p.expect("null")
+		return not(negated, New(catalog.OpIsNull, left))
+	}
+	negated := p.accept("not")
+	switch {
+	case p.accept("null"):
+		return not(true, New(catalog.OpIsNull, left))
+	case p.accept("in"):
+		p.expect("(")
+		return not(negated, New(catalog.OpIn, append([]*catalog.Node{left}, p.list(")")...)...))
+	case p.accept("between"):
+		low := p.expression(LevelCompare)
+		p.expect("and")
+		high := p.expression(LevelCompare)
+		return not(negated, New(catalog.OpAnd, New(catalog.OpAtLeast, left, low), New(catalog.OpAtMost, left, high)))
+	}
+	op, ok := p.operator()
+	if !ok || op.Level != LevelCompare {
+		p.unknown()
+	}
+	p.next()
+	if op.Op == catalog.OpEqual && p.accept("any") || op.Op == catalog.OpUnequal && p.accept("all") {
+		return not(op.Op == catalog.OpUnequal, New(catalog.OpIn, append([]*catalog.Node{left}, p.array()...)...))
+	}
+	return not(negated != op.Negated, New(op.Op, left, p.expression(LevelCompare)))
+}
+
+// array reads ARRAY[...] inside any parentheses and casts.
+func (p *parser) array() (items []*catalog.Node) {
+	if p.accept("(") {
+		items = p.array()
+		p.expect(")")
+	} else {
+		p.expect("array")
+		p.expect("[")
+		items = p.list("]")
+	}
+	for p.Cast != nil && p.accept("::") {
+		name := strings.TrimSuffix(p.typeName(), "[]")
+		for i, item := range items {
+			items[i] = p.cast(item, name)
+		}
+	}
+	return items
+}
+
+func (p *parser) list(closer string) (items []*catalog.Node) {
+	for !p.accept(closer) {
+		if len(items) > 0 {
+			p.expect(",")
+		}
+		items = append(items, p.expression(0))
+	}
+	return items
+}
+
+func (p *parser) prefixed() *catalog.Node {
+	if p.nodes++; p.nodes > maxNodes {
+		refuse("the expression has more than %d terms", maxNodes)
+	}
+	switch {
+	case p.accept("not"):
+		return New(catalog.OpNot, p.expression(levelNot))
+	case p.accept("!"):
+		return New(catalog.OpNot, p.expression(levelSign))
+	case p.accept("+"):
+		return p.expression(levelSign)
+	case p.accept("-"):
+		arg := p.expression(levelSign)
+		if c := Constant(arg); c != nil && c.Op == catalog.OpNumber && !strings.HasPrefix(c.Text, "-") {
+			c.Text = "-" + c.Text
+			return arg
+		}
+		return New(catalog.OpNegate, arg)
+	}
+	n := p.primary()
+	for p.Cast != nil && p.accept("::") {
+		n = p.cast(n, p.typeName())
+	}
+	return n
+}
+
+func (p *parser) cast(arg *catalog.Node, name string) *catalog.Node {
+	n, ok := p.Cast(arg, name)
+	if !ok {
+		refuse("a cast to %s has no known equivalent", name)
+	}
+	return n
+}
+
+func (p *parser) typeName() string {
+	name := p.next().Text
+	for {
+		switch t := p.peek(); {
+		case t.Is("."):
+			name += p.next().Text + p.next().Text
+		case t.Is("["), t.Is("]"):
+			if t.Is("]") && !strings.HasSuffix(name, "[") {
+				return name
+			}
+			name += p.next().Text
+		case t.Is("("):
+			for !strings.HasSuffix(name, ")") && p.peek().Kind != End {
+				name += p.next().Text
+			}
+		case slices.ContainsFunc([]string{"varying", "precision", "with", "without", "time", "zone"}, t.Is):
+			name += " " + p.next().Text
+		default:
+			return name
+		}
+	}
+}
+
+func (p *parser) primary() *catalog.Node {
+	if p.Literal != nil {
+		if n, used := p.Literal(p.tokens); n != nil {
+			p.tokens = p.tokens[used:]
+			return n
+		}
+	}
+	switch t := p.peek(); {
+	case t.Kind == String:
+		return Leaf(catalog.OpString, p.next().Text)
+	case t.Kind == Number:
+		return p.number()
+	case t.Kind == Hex:
+		if _, err := hex.DecodeString(t.Text); err != nil {
+			p.unknown()
+		}
+		return Leaf(catalog.OpBytes, p.next().Text)
+	case p.accept("("):
+		n := p.expression(0)
+		p.expect(")")
+		return n
+	case p.accept("null"):
+		return New(catalog.OpNull)
+	case t.Is("true") || t.Is("false"):
+		return Leaf(catalog.OpBool, strings.ToLower(p.next().Text))
+	case p.accept("case"):
+		return p.choice()
+	case t.Kind == Word || t.Kind == Quoted:
+		return p.name()
+	}
+	p.unknown()
+	return nil
+}
+
+func (p *parser) number() *catalog.Node {
+	plain, err := value.AppendDecimal(nil, []byte(p.peek().Text))
+	if err != nil {
+		p.unknown()
+	}
+	n := Leaf(catalog.OpNumber, string(plain))
+	if strings.ContainsAny(p.next().Text, "eE") {
+		return Cast(n, catalog.Float)
+	}
+	return n
+}
+
+func (p *parser) name() *catalog.Node {
+	t := p.next()
+	name := strings.ToLower(t.Text)
+	if p.accept("(") {
+		call, ok := p.Functions[name]
+		if !ok {
+			refuse("%s() has no known equivalent", t.Text)
+		}
+		n := call(p.list(")"))
+		if n == nil {
+			refuse("%s() has no known equivalent with these arguments", t.Text)
+		}
+		return n
+	}
+	if call, ok := p.Keywords[name]; ok && t.Kind == Word {
+		return call(nil)
+	}
+	n := p.resolve(t)
+	if n == nil {
+		refuse("%q has no known equivalent", t.Text)
+	}
+	return n
+}
+
+// choice reads the rest of a CASE.
+func (p *parser) choice() *catalog.Node {
+	var subject *catalog.Node
+	if !p.peek().Is("when") {
+		subject = p.expression(0)
+	}
+	n := New(catalog.OpCase)
+	for p.accept("when") {
+		condition := p.expression(0)
+		if subject != nil {
+			condition = New(catalog.OpEqual, subject, condition)
+		}
+		p.expect("then")
+		n.Args = append(n.Args, condition, p.expression(0))
+	}
+	otherwise := New(catalog.OpNull)
+	if p.accept("else") {
+		otherwise = p.expression(0)
+	}
+	p.expect("end")
+	n.Args = append(n.Args, otherwise)
+	return n
+}

@@ -1,0 +1,108 @@
+package expr
+
+import (
+	"fmt"
+
+	"github.com/decantdb/decant/catalog"
+)
+
+// Syntax says what the words of one engine's expressions mean.
+type Syntax struct {
+	Lexis
+	// Operators holds infix operators beyond the standard comparisons, + - and *, by lower-case spelling.
+	Operators map[string]Operator
+	// Functions holds functions by lower-case name, and Keywords those that need no parentheses.
+	Functions, Keywords map[string]Function
+	// Cast gives the meaning of arg::name, where the engine has that form.
+	Cast func(arg *catalog.Node, name string) (*catalog.Node, bool)
+	// Literal, if set, may take a constant that only this engine has from the
+	// start of tokens. It returns the number of tokens used.
+	Literal func(tokens []Token) (*catalog.Node, int)
+}
+
+// An Operator stands between two operands.
+type Operator struct {
+	Op    catalog.Op
+	Level Level
+	// Negated wraps the result in NOT.
+	Negated bool
+}
+
+// A Level is how tightly an operator binds.
+type Level int
+
+// The levels, loosest first.
+const (
+	levelOr Level = iota + 1
+	levelAnd
+	levelNot
+	LevelCompare
+	LevelSum
+	LevelProduct
+	LevelConcat
+	levelSign
+)
+
+// A Function gives the meaning of a call, or nil if these arguments have none that is known.
+type Function func(args []*catalog.Node) *catalog.Node
+
+// Call makes a Function for an Op that takes from least to most arguments. A negative most means any number.
+func Call(op catalog.Op, least, most int) Function {
+	return func(args []*catalog.Node) *catalog.Node {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return nil
+		}
+		return New(op, args...)
+	}
+}
+
+// Volatile makes a Function for a clock or a random value. A precision is
+// dropped: the column's own applies.
+func Volatile(op catalog.Op) Function {
+	return func([]*catalog.Node) *catalog.Node { return New(op) }
+}
+
+// New makes a node.
+func New(op catalog.Op, args ...*catalog.Node) *catalog.Node {
+	return &catalog.Node{Op: op, Args: args}
+}
+
+// Leaf makes a node that is a constant or a name.
+func Leaf(op catalog.Op, text string) *catalog.Node { return &catalog.Node{Op: op, Text: text} }
+
+// Cast makes a node that turns arg into another kind.
+func Cast(arg *catalog.Node, kind catalog.Kind) *catalog.Node {
+	return &catalog.Node{Op: catalog.OpCast, Text: string(kind), Args: []*catalog.Node{arg}}
+}
+
+// Constant returns the leaf that n is, under any casts, or nil if n is not a constant.
+func Constant(n *catalog.Node) *catalog.Node {
+	for n != nil && n.Op == catalog.OpCast {
+		n = n.Args[0]
+	}
+	if n == nil {
+		return nil
+	}
+	switch n.Op {
+	case catalog.OpNull, catalog.OpBool, catalog.OpNumber, catalog.OpString, catalog.OpBytes:
+		return n
+	default:
+		return nil
+	}
+}
+
+// refusal ends a parse or a translation. Both recurse deeply and have nothing to
+// undo, so they panic with it, and their entry points turn it into an error.
+type refusal struct{ error }
+
+func refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case refusal:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}
