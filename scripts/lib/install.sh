@@ -79,7 +79,7 @@ install_postgres() {
 	if [[ -n $installed ]]; then
 		echo "${installed%/bin/initdb}"
 	else
-		cached debian-postgresql from_debian postgresql
+		cached debian-postgresql from_debian '^postgresql-(client-)?[0-9]+$'
 	fi
 }
 

@@ -14,8 +14,9 @@ start_mysql() {
 start_mariadb() {
 	local dir=$1 home=$1/mariadb prefix=$2 base=/usr server=/usr/sbin/mariadbd
 	if [[ $prefix != /usr ]]; then base=$prefix/usr server=$prefix/bin/mariadbd; fi
+	# --cross-bootstrap leaves out the account for this host's name, which would have no password.
 	quietly "$prefix/bin/mariadb-install-db" --no-defaults --basedir="$base" --datadir="$home/data" \
-		--auth-root-authentication-method=normal --skip-test-db --skip-name-resolve
+		--auth-root-authentication-method=normal --skip-test-db --cross-bootstrap
 	serve_mysql_protocol mariadb "$dir" "$3" "$4" "$prefix/bin/mariadb" "$server" --basedir="$base" \
 		--character-set-server=utf8mb4
 	link_programs "$prefix/bin" "$dir/bin" mariadb mariadb-dump
@@ -30,7 +31,7 @@ serve_mysql_protocol() {
 	local options=(--user="$(id -un)" --datadir="$home/data" --tmpdir="$home" --init-file="$home/init.sql"
 		--bind-address=127.0.0.1 --port="$port" --socket="$home/socket" --max-connections=300 --skip-log-bin)
 	if [[ $profile == bench ]]; then
-		options+=(--innodb-buffer-pool-size=2G)
+		options+=(--innodb-buffer-pool-size=2G --default-time-zone=+00:00)
 	else
 		options+=(--ssl-ca="$tls/ca.pem" --ssl-cert="$tls/server.pem" --ssl-key="$tls/server-key.pem"
 			--default-time-zone=-03:30 --max-allowed-packet=256M

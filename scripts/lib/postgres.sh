@@ -3,11 +3,9 @@
 
 # start_postgres DIR PREFIX PROFILE PASSWORD
 start_postgres() {
-	local dir=$1 home=$1/postgres bin=$2/bin profile=$3 password=$4 port as_owner=() encryption=scram-sha-256
+	local dir=$1 home=$1/postgres bin=$2/bin profile=$3 password=$4 port as_owner=()
 	unset "${!PG@}"
 	port=$(free_port)
-	# pgloader 3.6.9 fails to log in with SCRAM on some servers.
-	if [[ $profile == bench ]]; then encryption=md5; fi
 
 	cp "$dir"/tls/{ca,server,server-key}.pem "$home"
 	chmod 600 "$home/server-key.pem"
@@ -19,14 +17,14 @@ start_postgres() {
 			die "PostgreSQL runs as the user nobody, who cannot reach $bin or $home: choose folders that others may enter"
 	fi
 	cd "$home" || return
-	quietly "${as_owner[@]}" "$bin/initdb" -D "$home/data" -U postgres -A "$encryption" --pwfile password \
+	quietly "${as_owner[@]}" "$bin/initdb" -D "$home/data" -U postgres -A scram-sha-256 --pwfile password \
 		-E UTF8 --locale C.UTF-8 --no-sync
 
 	cat >data/pg_hba.conf <<-CONF
 		hostssl all decant_cert 127.0.0.1/32 cert
 		host    all decant_cert 127.0.0.1/32 reject
-		host    all all         127.0.0.1/32 $encryption
-		local   all all                      $encryption
+		host    all all         127.0.0.1/32 scram-sha-256
+		local   all all                      scram-sha-256
 	CONF
 	cat >>data/postgresql.conf <<-CONF
 		listen_addresses = '127.0.0.1'
@@ -35,7 +33,10 @@ start_postgres() {
 		max_connections = 300
 	CONF
 	if [[ $profile == bench ]]; then
-		echo "shared_buffers = 2GB"
+		cat <<-CONF
+			shared_buffers = 2GB
+			timezone = 'UTC'
+		CONF
 	else
 		cat <<-CONF
 			ssl = on
