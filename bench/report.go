@@ -1,0 +1,102 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// decant's goal: its share of pgloader's time, and its peak memory on any route.
+const (
+	goalShare  = 0.20
+	goalPeakMB = 256
+)
+
+// summary holds the median times and the highest peak.
+func (e *entry) summary() sample {
+	var wall, cpu []float64
+	var peak float64
+	for _, s := range e.samples {
+		wall, cpu, peak = append(wall, s.wall), append(cpu, s.cpu), max(peak, s.peakMB)
+	}
+	return sample{wall: median(wall), cpu: median(cpu), peakMB: peak}
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+// share divides decant's time on a peer's route by the peer's, if both have one.
+func share(entries []*entry, peer *entry) (float64, bool) {
+	for _, e := range entries {
+		if e.name == "decant" && e != peer && e.route() == peer.route() && e.err == nil {
+			return e.summary().wall / peer.summary().wall, true
+		}
+	}
+	return 0, false
+}
+
+func printResults(w io.Writer, entries []*entry) {
+	names := map[string]string{postgres: "PostgreSQL", mariadb: "MariaDB"}
+	fmt.Fprintln(w, "| Route | Contender | Time (s) | CPU (s) | Peak RSS (MB) | decant's time ÷ this |")
+	fmt.Fprintln(w, "|---|---|--:|--:|--:|--:|")
+	for _, e := range entries {
+		fmt.Fprintf(w, "| %s → %s | %s | ", names[e.from], names[e.to], strings.ReplaceAll(e.label, "|", `\|`))
+		if e.err != nil {
+			fmt.Fprintln(w, "failed | | | |")
+			continue
+		}
+		ratio := ""
+		if r, ok := share(entries, e); ok {
+			ratio = fmt.Sprintf("%.2f", r)
+		}
+		s := e.summary()
+		fmt.Fprintf(w, "%.1f | %.1f | %.0f | %s |\n", s.wall, s.cpu, s.peakMB, ratio)
+	}
+}
+
+// printSetting asks the machine and the servers themselves, since they may be the user's own.
+func (b *bench) printSetting(ctx context.Context, w io.Writer, rounds int) {
+	fmt.Fprintf(w, "\nRounds: %d. Times are medians, and memory is the highest peak. CPU and memory are the tool's alone.\n\n", rounds)
+	line := func(title, script string) {
+		if out, err := output(ctx, script); err == nil {
+			fmt.Fprintf(w, "- %s: %s\n", title, strings.ReplaceAll(out, "\n", ", "))
+		}
+	}
+	line("Machine", fmt.Sprintf(`echo %d cores; sed -n '/^model name/{s/.*: //p;q}' /proc/cpuinfo
+		awk '/^MemTotal/ { printf "%%.0f GB\n", $2 / 2^20 }' /proc/meminfo`, runtime.NumCPU()))
+	line("PostgreSQL", b.servers[postgres].client("", "SHOW server_version",
+		"SELECT name || '=' || current_setting(name) FROM unnest('{shared_buffers,fsync,synchronous_commit}'::text[]) name"))
+	line("MariaDB", b.servers[mariadb].client("", "SELECT VERSION()",
+		"SELECT CONCAT('innodb_buffer_pool_size=', @@innodb_buffer_pool_size >> 20, 'MB')",
+		"SELECT CONCAT('innodb_flush_log_at_trx_commit=', @@innodb_flush_log_at_trx_commit)"))
+	line("decant", quote(b.decant)+" version")
+	line("pgloader", quote(b.pgloader)+" --version")
+}
+
+// judge returns every failure, and every part of the goal that was measured and missed.
+func judge(entries []*entry) error {
+	var faults []error
+	for _, e := range entries {
+		switch {
+		case e.err != nil:
+			faults = append(faults, e.err)
+		case e.name == "decant":
+			if peak := e.summary().peakMB; peak > goalPeakMB {
+				faults = append(faults, fmt.Errorf("goal missed: decant used %.0f MB on %s, above %d", peak, e.route(), goalPeakMB))
+			}
+		case e.name == "pgloader":
+			if r, ok := share(entries, e); ok && r > goalShare {
+				faults = append(faults, fmt.Errorf("goal missed: decant took %.3f of pgloader's time, above %.2f", r, goalShare))
+			}
+		}
+	}
+	return errors.Join(faults...)
+}

@@ -1,0 +1,54 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// A sample is what one run cost. The servers' CPU and memory are not in it.
+type sample struct {
+	wall, cpu float64 // seconds
+	peakMB    float64 // of the largest process
+}
+
+// shell runs a bash script, and returns its standard output and its cost.
+func shell(ctx context.Context, script string) (string, sample, error) {
+	var stdout, stderr strings.Builder
+	cmd := exec.CommandContext(ctx, "bash", "-e", "-o", "pipefail", "-c", script)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return "", sample{}, fmt.Errorf("%w: %.2000s", err, strings.TrimSpace(stderr.String()))
+	}
+	state := cmd.ProcessState
+	return strings.TrimSpace(stdout.String()), sample{
+		wall:   time.Since(start).Seconds(),
+		cpu:    (state.UserTime() + state.SystemTime()).Seconds(),
+		peakMB: float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024,
+	}, nil
+}
+
+func output(ctx context.Context, script string) (string, error) {
+	out, _, err := shell(ctx, script)
+	return out, err
+}
+
+func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+
+// perTable returns a script that runs one command for each table, all at once, and fails if any of them does.
+func perTable(tables []table, command func(table) string) string {
+	var script strings.Builder
+	for _, t := range tables {
+		fmt.Fprintf(&script, "(%s) & started+=($!)\n", command(t))
+	}
+	return script.String() + `for pid in "${started[@]}"; do wait "$pid"; done`
+}
