@@ -1,0 +1,121 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt, goimports]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocritic
+    - intrange
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usetesting
+    - wastedassign
+
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Tests may join any layers.
+      - path: _test\.go$
+        linters: [depguard]
+
+  settings:
+    errcheck:
+      exclude-functions:
+        - (*database/sql.Tx).Rollback
+    gocritic:
+      disabled-checks: [ifElseChain, singleCaseSwitch]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments: [{allowTypesBefore: "*testing.T,testing.TB"}]
+        - name: context-keys-type
+        - name: dot-imports
+        - name: error-naming
+        - name: error-return
+        - name: errorf
+        - name: indent-error-flow
+        - name: package-comments
+        - name: range
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: var-declaration
+        - name: var-naming
+
+    # Imports point one way: see docs/architecture.md.
+    depguard:
+      rules:
+        plain-data:
+          list-mode: lax
+          files: ["${base-path}/job/**", "${base-path}/catalog/**"]
+          deny:
+            - {pkg: github.com/decantdb/decant, desc: job and catalog are plain data and import nothing of ours}
+        core:
+          list-mode: lax
+          files:
+            - ${base-path}/batch/**
+            - ${base-path}/endpoint/**
+            - ${base-path}/expr/**
+            - ${base-path}/value/**
+            - ${base-path}/internal/{plan,convert,transfer,profile,verify,report}/**
+          deny:
+            - {pkg: github.com/decantdb/decant/db/, desc: the core never names an engine}
+            - {pkg: github.com/decantdb/decant/dialect/, desc: the core never names an engine}
+            - {pkg: github.com/decantdb/decant/file/, desc: the core never names a file format}
+        endpoints:
+          list-mode: lax
+          files: ["${base-path}/{db,dialect,file}/**"]
+          deny:
+            - {pkg: github.com/decantdb/decant$, desc: an endpoint never imports the core}
+            - {pkg: github.com/decantdb/decant/internal/plan, desc: an endpoint never imports the core}
+            - {pkg: github.com/decantdb/decant/internal/convert, desc: an endpoint never imports the core}
+            - {pkg: github.com/decantdb/decant/internal/transfer, desc: an endpoint never imports the core}
+            - {pkg: github.com/decantdb/decant/internal/profile, desc: an endpoint never imports the core}
+            - {pkg: github.com/decantdb/decant/internal/verify, desc: an endpoint never imports the core}
+            - {pkg: github.com/decantdb/decant/internal/report, desc: an endpoint never imports the core}
+            - {pkg: github.com/decantdb/decant/internal/cli, desc: an endpoint never imports the core}
+        dialects:
+          list-mode: lax
+          files: ["${base-path}/dialect/**"]
+          deny:
+            - {pkg: github.com/decantdb/decant/db/, desc: a dialect has no connection}
+            - {pkg: database/sql, desc: a dialect has no connection}
+        only-postgres-imports-postgres:
+          list-mode: lax
+          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/postgres/**"]
+          deny:
+            - {pkg: github.com/decantdb/decant/db/postgres, desc: no engine imports another}
+            - {pkg: github.com/decantdb/decant/dialect/postgres, desc: no engine imports another}
+        only-mysql-imports-mysql:
+          list-mode: lax
+          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/mysql/**"]
+          deny:
+            - {pkg: github.com/decantdb/decant/db/mysql, desc: no engine imports another}
+            - {pkg: github.com/decantdb/decant/dialect/mysql, desc: no engine imports another}
+        only-sqlite-imports-sqlite:
+          list-mode: lax
+          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/sqlite/**"]
+          deny:
+            - {pkg: github.com/decantdb/decant/db/sqlite, desc: no engine imports another}
+            - {pkg: github.com/decantdb/decant/dialect/sqlite, desc: no engine imports another}

@@ -1,0 +1,29 @@
+PKGS ?= ./...
+GOLANGCI_LINT = go tool -modfile=tools/go.mod golangci-lint
+
+ifeq ($(CI),true)
+export DECANT_TEST_REQUIRE = 1
+endif
+
+.PHONY: build test lint bench help
+
+build: ## Build bin/decant
+	go build -o bin/decant ./cmd/decant
+
+test: ## Run the tests on throwaway servers; PKGS and ARGS go to go test
+	scripts/servers run go test -count=1 $(ARGS) $(PKGS)
+
+lint: ## Run golangci-lint and go vet on PKGS, and shellcheck on the scripts
+	$(GOLANGCI_LINT) run $(PKGS)
+	go vet $(PKGS)
+	scripts/check-shell
+
+bench: build ## Time decant beside its peers; ARGS go to ./bench, SERVERS=DIR reuses running servers
+ifdef SERVERS
+	. $(abspath $(SERVERS))/env && go run ./bench $(ARGS)
+else
+	scripts/servers --bench run go run ./bench $(ARGS)
+endif
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-6s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
