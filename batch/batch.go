@@ -10,7 +10,7 @@
 //	Timestamp, Instant  timestamp[us], without a zone and in UTC; infinities as for Date
 //	Time, Duration      duration[us], as time64 cannot hold 24:00
 //	Bytes, Raw          binary
-//	Geometry            binary: a little-endian 32-bit SRID, then WKB
+//	Geometry            binary: WKB, extended as PostGIS does when it has an SRID
 //	Dynamic             binary: a Class byte, then 8 little-endian bytes or the string
 //	all others          utf8: the canonical text of package value
 //
@@ -32,18 +32,8 @@ type Field struct {
 // A Batch is some rows of a table. All its columns are equally long.
 type Batch struct {
 	Columns []*Column
-	// Flaws are the cells that could not be decoded, in order of row. Each is NULL in its column.
-	Flaws []Flaw
 
 	rows, bytes int
-}
-
-// A Flaw is a cell that has no value of its column's type.
-type Flaw struct {
-	Row, Column int
-	// Text is the cell as the source prints it.
-	Text   string
-	Reason string
 }
 
 // New returns an empty batch.
@@ -75,15 +65,9 @@ func (b *Batch) EndRow(size int) {
 // Full reports whether the batch should be handed on. NULLs count too: they take room here.
 func (b *Batch) Full() bool { return b.bytes >= targetBytes || b.rows*len(b.Columns) >= targetBytes/4 }
 
-// AppendFlaw appends to a column a cell that could not be decoded.
-func (b *Batch) AppendFlaw(column int, text, reason string) {
-	b.Flaws = append(b.Flaws, Flaw{Row: b.rows, Column: column, Text: text, Reason: reason})
-	b.Columns[column].AppendNull()
-}
-
 // Reset empties the batch and keeps its memory.
 func (b *Batch) Reset() {
-	b.rows, b.bytes, b.Flaws = 0, 0, b.Flaws[:0]
+	b.rows, b.bytes = 0, 0
 	for _, c := range b.Columns {
 		c.Reset()
 	}

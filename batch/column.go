@@ -2,6 +2,7 @@ package batch
 
 import (
 	"math"
+	"slices"
 
 	"github.com/decantdb/decant/catalog"
 )
@@ -50,6 +51,9 @@ func IsUint64(t catalog.Type) bool { return t.Kind == catalog.Int && t.Unsigned 
 // A Column is the buffers of one Arrow array. Only the methods of its layout may be used.
 type Column struct {
 	Field
+	// Flaws are the cells that have no value of the column's type, in order.
+	Flaws []Flaw
+
 	layout Layout
 	n      int
 	nulls  int
@@ -61,6 +65,14 @@ type Column struct {
 	data    []byte // strings, or one bit for each boolean
 }
 
+// A Flaw is a cell such as the date 0000-00-00. It is NULL in its column, and
+// conversion settles it, unless the target's type holds catalog.ZeroDates: such
+// a target stores the Text.
+type Flaw struct {
+	Row  int
+	Text string
+}
+
 // NewColumn returns an empty column.
 func NewColumn(f Field) *Column {
 	c := &Column{Field: f, layout: LayoutOf(f.Type)}
@@ -70,11 +82,18 @@ func NewColumn(f Field) *Column {
 
 // Reset empties the column and keeps its memory.
 func (c *Column) Reset() {
-	c.n, c.nulls = 0, 0
+	c.n, c.nulls, c.Flaws = 0, 0, c.Flaws[:0]
 	c.missing, c.int32s, c.int64s, c.data = c.missing[:0], c.int32s[:0], c.int64s[:0], c.data[:0]
 	if c.layout == LayoutBytes {
 		c.int32s = append(c.int32s, 0)
 	}
+}
+
+// Alias makes c show the cells of another column of the same layout, under its own Field.
+func (c *Column) Alias(of *Column) {
+	field := c.Field
+	*c = *of
+	c.Field = field
 }
 
 // Len is the number of cells.
@@ -105,6 +124,24 @@ func (c *Column) AppendNull() {
 	case LayoutInt64:
 		c.AppendInt64(0)
 	}
+}
+
+// AppendFlaw appends a cell that could not be decoded, as the source prints it.
+func (c *Column) AppendFlaw(text string) {
+	c.Flaws = append(c.Flaws, Flaw{Row: c.n, Text: text})
+	c.AppendNull()
+}
+
+// Flaw returns the text of cell i if it is a flaw.
+func (c *Column) Flaw(i int) (text string, ok bool) {
+	if len(c.Flaws) == 0 {
+		return "", false
+	}
+	at, ok := slices.BinarySearchFunc(c.Flaws, i, func(f Flaw, row int) int { return f.Row - row })
+	if !ok {
+		return "", false
+	}
+	return c.Flaws[at].Text, true
 }
 
 // AppendBool appends a boolean.

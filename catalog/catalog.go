@@ -17,6 +17,8 @@ type Catalog struct {
 	Engine Engine `json:"engine"`
 	// Schema is where unqualified names are found.
 	Schema string `json:"schema,omitempty"`
+	// Schemas are the schemas that exist; in a design, those that must be created.
+	Schemas []string `json:"schemas,omitempty"`
 	// FoldsTables and FoldsColumns say which names the engine matches without case.
 	FoldsTables  bool        `json:"foldsTables,omitempty"`
 	FoldsColumns bool        `json:"foldsColumns,omitempty"`

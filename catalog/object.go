@@ -38,6 +38,8 @@ type Object struct {
 	Ref
 	// On is the table or view that it is attached to, if any.
 	On *Ref `json:"on,omitempty"`
+	// Setup holds the session settings that it was created under.
+	Setup []string `json:"setup,omitempty"`
 	// SQL creates it. Names in the catalog's own Schema are left unqualified.
 	SQL []string `json:"sql,omitempty"`
 	// Drop removes it again.

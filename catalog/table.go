@@ -1,5 +1,10 @@
 package catalog
 
+import (
+	"fmt"
+	"strings"
+)
+
 // A Table holds rows.
 type Table struct {
 	Name        Name          `json:"name"`
@@ -16,6 +21,8 @@ type Table struct {
 	// Prefix and Options are native text before the word TABLE and after the list of columns.
 	Prefix  string `json:"prefix,omitempty"`
 	Options string `json:"options,omitempty"`
+	// Collation is what columns added later will get.
+	Collation Collation `json:"collation,omitzero"`
 	// Definition is the whole native statement, from engines that keep it.
 	Definition string `json:"definition,omitempty"`
 	// PartitionBy is the native clause that divides the table.
@@ -25,6 +32,8 @@ type Table struct {
 	// Parents are the tables that it inherits from. With a native Bound, it is a partition of the first.
 	Parents []Name `json:"parents,omitempty"`
 	Bound   string `json:"bound,omitempty"`
+	// InsertTriggers names the triggers that a new row fires.
+	InsertTriggers []string `json:"insertTriggers,omitempty"`
 	// Needs must exist before the table is created, Uses before its indexes and checks are.
 	Needs []Ref `json:"needs,omitempty"`
 	Uses  []Ref `json:"uses,omitempty"`
@@ -58,6 +67,8 @@ type Column struct {
 	Comment   string    `json:"comment,omitempty"`
 	// Options is native text for what the model has no field for.
 	Options string `json:"options,omitempty"`
+	// LongestBytes is the size of the longest value, where a scan has measured it.
+	LongestBytes int64 `json:"longestBytes,omitempty"`
 	// FromType marks a NotNull or Default that the native type already brings.
 	FromType struct{ NotNull, Default bool } `json:"fromType,omitzero"`
 }
@@ -129,6 +140,27 @@ func (x *Index) Columns() []string {
 		names[i] = p.Column
 	}
 	return names
+}
+
+// String describes for people what the index covers.
+func (x *Index) String() string {
+	parts := make([]string, len(x.Parts))
+	for i, p := range x.Parts {
+		switch parts[i] = p.Column; {
+		case p.Expr != nil:
+			parts[i] = p.Expr.SQL
+		case p.Prefix > 0:
+			parts[i] += fmt.Sprintf("(%d)", p.Prefix)
+		}
+		if p.Descending {
+			parts[i] += " DESC"
+		}
+	}
+	text := strings.TrimSpace(x.Method + " (" + strings.Join(parts, ", ") + ")")
+	if x.Where != nil {
+		text += " WHERE " + x.Where.SQL
+	}
+	return text
 }
 
 // An IndexPart is a column, the start of a column, or an expression.

@@ -88,12 +88,14 @@ const (
 	NUL
 	// ZeroDates are dates that no calendar has, such as 0000-00-00.
 	ZeroDates
-	// FarYears are those before 1 and after 9999.
+	// FarYears are those before 0 and after 9999.
 	FarYears
 	// Malformed is text that is not valid UTF-8.
 	Malformed
 	// NegativeZero is the float -0.
 	NegativeZero
+	// Padding is the spaces that fill Fixed text up to its length.
+	Padding
 )
 
 // Can reports whether the type accepts the unusual values h.
@@ -128,7 +130,9 @@ type Profile struct {
 	// Type is the column's type as its values confirm it.
 	Type Type
 	// Longest is the greatest length of a value, in characters for text and otherwise in bytes.
-	Longest int64
+	Longest, LongestBytes int64
+	// Nulls means that a value is NULL.
+	Nulls bool
 	// Whole and Fraction are the most digits seen before and after the decimal point.
 	Whole, Fraction int
 	// Seen holds the unusual values that occur.

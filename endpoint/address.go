@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/decantdb/decant/job"
 )
@@ -38,8 +39,13 @@ type Address struct {
 	driver *Driver
 }
 
-// ErrLogin is wrapped by the error of a server that refused the user or the password.
-var ErrLogin = errors.New("login refused")
+// Errors that endpoints wrap, so that the core can act on them.
+var (
+	// ErrLogin is a server's refusal of the user or the password.
+	ErrLogin = errors.New("login refused")
+	// ErrConnection is a connection that could not be made, or was lost.
+	ErrConnection = errors.New("connection failed")
+)
 
 var (
 	schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+]+):`)
@@ -131,7 +137,7 @@ func loginEnd(rest string) int {
 
 // unescape decodes percent-encoding. Text with a % that encodes nothing was not encoded, and stays as it is.
 func unescape(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
+	if decoded, err := url.PathUnescape(text); err == nil && utf8.ValidString(decoded) {
 		return decoded
 	}
 	return text

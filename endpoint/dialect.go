@@ -22,8 +22,9 @@ type Dialect interface {
 	ParseType(native string) catalog.Type
 	// WantsProfile reports whether MapColumns chooses better when it knows the column's values.
 	WantsProfile(c ColumnRequest) bool
-	// MapColumns chooses types for the columns of one table.
-	MapColumns(columns []ColumnRequest) []Mapping
+	// MapColumns chooses types for the columns of one table. keys lists the
+	// columns, by position, of its primary, unique and foreign keys.
+	MapColumns(columns []ColumnRequest, keys [][]int) []Mapping
 	// Verbatim gives the kinds in which the columns of a table travel unchanged
 	// from a like engine. whole says that no column of the table is converted.
 	// An empty kind leaves a column to travel as its own type.
@@ -36,9 +37,25 @@ type Dialect interface {
 	// Fit changes a designed catalog until the engine can create it, and reports each change.
 	Fit(design *catalog.Catalog, from catalog.Engine) []Change
 	// Script returns the statements that create a design.
-	Script(design *catalog.Catalog) []Statement
+	Script(design *catalog.Catalog, from catalog.Engine) []Statement
+	// Relax returns the statement that lets a column that was created NOT NULL take NULLs.
+	Relax(table catalog.Name, column *catalog.Column) string
 	// Refill returns the statements that follow a load into tables that were already there.
 	Refill(tables *catalog.Catalog) []Statement
+}
+
+// A Stager is a Dialect whose Target enforces existing foreign keys at the end
+// of each Write, so that parents must be loaded first. Tables that refer to each
+// other are loaded into stages, and moved from there together. With other
+// dialects a load enforces no foreign keys, and Refill's statements check them.
+type Stager interface {
+	Stage(stages []Stage) (create []Statement, publish Statement)
+}
+
+// A Stage is a table that stands in for some columns of another during a load.
+type Stage struct {
+	Name, For catalog.Name
+	Columns   []string
 }
 
 // Traits are the facts about an engine that the planner needs.
@@ -64,9 +81,13 @@ type Traits struct {
 	DefaultExpressions, DefaultColumns bool
 	// PrefixIndexes index the start of a column without an expression.
 	PrefixIndexes bool
-	// ChecksKeysOnWrite means that Target.Write enforces existing foreign keys, at
-	// the end of each call. Otherwise Refill's statements check them.
-	ChecksKeysOnWrite bool
+
+	// UsualSchema is where tables go in a plan that has no target to ask.
+	UsualSchema string
+	// Delimiter ends a statement that holds semicolons, for a client that cannot tell where it does.
+	Delimiter string
+	// Session holds the settings that all statements take for granted.
+	Session []string
 }
 
 // A ColumnRequest is a source column that needs a type in the target.
@@ -79,7 +100,7 @@ type ColumnRequest struct {
 	Cast bool
 	// KeyParts is the size of the widest primary, unique or foreign key that it is part of; 0 for none.
 	KeyParts int
-	// Indexed means that it is part of any index.
+	// Indexed means that all of its value is part of an index.
 	Indexed bool
 	// Insensitive asks for a collation that folds as the source's does.
 	Insensitive bool
@@ -132,8 +153,12 @@ type Statement struct {
 	Object string       `json:"object"`
 	Table  catalog.Name `json:"table,omitzero"`
 	// Violations is a query for sample rows that break it. If there are any, it has failed.
-	Violations string   `json:"violations,omitempty"`
-	SQL        []string `json:"sql,omitempty"`
+	Violations string `json:"violations,omitempty"`
+	// Setup makes the session settings that SQL and Undo need.
+	Setup []string `json:"setup,omitempty"`
+	SQL   []string `json:"sql,omitempty"`
+	// Essential means that the copy cannot go on if it fails, as for all of PhaseBefore.
+	Essential bool `json:"essential,omitempty"`
 	// Undo removes what a statement of PhaseBefore made, should the copy fail.
 	Undo []string `json:"undo,omitempty"`
 }

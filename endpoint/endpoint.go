@@ -70,8 +70,8 @@ type Chunk struct {
 type ReadRequest struct {
 	Table *catalog.Table
 	Chunk Chunk
-	// Fields give each column's type in the batches: its own, Text for the
-	// engine's own text of it, or what the engine's Dialect.Verbatim chose.
+	// Fields give each column's type in the batches: its own, Dynamic if it has
+	// Cells, Bytes for text as it is stored, or what the engine's Dialect.Verbatim chose.
 	Fields []batch.Field
 }
 
@@ -95,6 +95,8 @@ type Target interface {
 	Schema() string
 	// Inspect describes what the given schemas already hold. Objects need only their Ref.
 	Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error)
+	// Empty reports whether a table that exists has no rows.
+	Empty(ctx context.Context, table catalog.Name) (bool, error)
 	// Writers is the most Write and Exec calls that can make progress at once; 0 for no limit.
 	Writers() int
 	// Exec runs statements in order on one connection, all or none where the engine can.
@@ -112,6 +114,6 @@ type Target interface {
 type WriteRequest struct {
 	Table *catalog.Table
 	// Fields name the target columns, with the types that the batches have: the
-	// column's own, Text to be parsed by the engine, or what Dialect.Verbatim chose.
+	// column's own, or what Dialect.Verbatim chose.
 	Fields []batch.Field
 }

@@ -127,11 +127,13 @@ func (t *Translator) like(n *catalog.Node) term {
 	}
 	sql, text := subject.sql, pattern.literal.Text
 	switch {
+	case subject.to.Fold != catalog.FoldNone:
+		refuse("engines match text without case differently")
 	case !minds(pattern):
 	case n.Op == catalog.OpLikeASCII:
 		sql = fmt.Sprintf(spelled(t.Ops[catalog.OpLowerASCII], "%s", n.Op), sql)
 		text = strings.Map(lowerASCII, text)
-	case subject.from.Fold != catalog.FoldNone || subject.to.Fold != catalog.FoldNone:
+	case subject.from.Fold != catalog.FoldNone:
 		refuse("engines match text without case differently")
 	}
 	return truth("(%s)", t.Match(sql, text))

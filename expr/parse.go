@@ -229,6 +229,11 @@ func (p *parser) prefixed() *catalog.Node {
 	for p.Cast != nil && p.accept("::") {
 		n = p.cast(n, p.typeName())
 	}
+	if p.accept("at") {
+		p.expect("time")
+		p.expect("zone")
+		return p.call("timezone", []*catalog.Node{p.prefixed(), n})
+	}
 	return n
 }
 
@@ -313,15 +318,13 @@ func (p *parser) name() *catalog.Node {
 	t := p.next()
 	name := strings.ToLower(t.Text)
 	if p.accept("(") {
-		call, ok := p.Functions[name]
-		if !ok {
-			refuse("%s() has no known equivalent", t.Text)
+		if p.Functions[name] == nil {
+			refuse("%s() has no known equivalent", name)
 		}
-		n := call(p.list(")"))
-		if n == nil {
-			refuse("%s() has no known equivalent with these arguments", t.Text)
+		if name == "trim" && p.accept("both") {
+			p.expect("from")
 		}
-		return n
+		return p.call(name, p.list(")"))
 	}
 	if call, ok := p.Keywords[name]; ok && t.Kind == Word {
 		return call(nil)
@@ -329,6 +332,16 @@ func (p *parser) name() *catalog.Node {
 	n := p.resolve(t)
 	if n == nil {
 		refuse("%q has no known equivalent", t.Text)
+	}
+	return n
+}
+
+func (p *parser) call(name string, args []*catalog.Node) (n *catalog.Node) {
+	if function := p.Functions[name]; function != nil {
+		n = function(args)
+	}
+	if n == nil {
+		refuse("%s() has no known equivalent with these arguments", name)
 	}
 	return n
 }

@@ -62,6 +62,51 @@ func Volatile(op catalog.Op) Function {
 	return func([]*catalog.Node) *catalog.Node { return New(op) }
 }
 
+// Left is the Function for the first so many characters.
+func Left(args []*catalog.Node) *catalog.Node {
+	if len(args) != 2 {
+		return nil
+	}
+	return New(catalog.OpSubstring, args[0], Leaf(catalog.OpNumber, "1"), args[1])
+}
+
+// If is the Function for a condition and the results for true and for otherwise.
+func If(args []*catalog.Node) *catalog.Node { return Call(catalog.OpCase, 3, 3)(args) }
+
+// NextValue makes the node that draws from the sequence that name spells, in schema unless it is qualified.
+func NextValue(schema string, name []Token) *catalog.Node {
+	if len(name) == 3 && name[1].Is(".") {
+		schema, name = name[0].Text, name[2:]
+	}
+	if len(name) != 1 {
+		return nil
+	}
+	return &catalog.Node{Op: catalog.OpNextValue, Text: name[0].Text, Args: []*catalog.Node{Leaf(catalog.OpString, schema)}}
+}
+
+// SequenceOf returns the sequence that e does nothing but draw from.
+func SequenceOf(e *catalog.Expr) (_ catalog.Name, ok bool) {
+	if e == nil || e.Tree == nil || e.Tree.Op != catalog.OpNextValue {
+		return catalog.Name{}, false
+	}
+	return catalog.Name{Schema: e.Tree.Args[0].Text, Name: e.Tree.Text}, true
+}
+
+// CounterOf returns what numbers a column: its identity's counter, or the sequence that its default draws from.
+func CounterOf(in *catalog.Catalog, c *catalog.Column) *catalog.Sequence {
+	if c.Identity != nil {
+		return &c.Identity.Counter
+	}
+	if name, ok := SequenceOf(c.Default); ok && c.Type.Numeric() {
+		for _, q := range in.Sequences {
+			if q.Name == name {
+				return q
+			}
+		}
+	}
+	return nil
+}
+
 // New makes a node.
 func New(op catalog.Op, args ...*catalog.Node) *catalog.Node {
 	return &catalog.Node{Op: op, Args: args}

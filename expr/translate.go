@@ -55,12 +55,13 @@ func (t *Translator) Condition(e *catalog.Expr) (string, error) {
 	return t.entry(e, func() string { return t.condition(e.Tree).sql })
 }
 
-// Key writes a part of an index. It must tell apart the same rows as in the source.
-func (t *Translator) Key(e *catalog.Expr, unique bool) (string, error) {
+// Key writes a part of an index. A unique one tells apart the same rows as in the
+// source; own, if set, is the collation that it has there in place of its column's.
+func (t *Translator) Key(e *catalog.Expr, unique bool, own *catalog.Collation) (string, error) {
 	return t.entry(e, func() string {
 		key := t.term(e.Tree)
-		if unique && key.kind == catalog.Text && key.from.Fold != key.to.Fold {
-			return t.comparable(key, key.from, key.to)
+		if own != nil && unique && key.kind == catalog.Text {
+			return t.comparable(key, *own, key.to)
 		}
 		return key.sql
 	})

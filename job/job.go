@@ -36,6 +36,8 @@ type Copy struct {
 
 	Only    Only
 	Without []Part
+	// FireTriggers allows a load into existing tables that have INSERT triggers.
+	FireTriggers bool
 	// Strict refuses a plan with any loss.
 	Strict bool
 

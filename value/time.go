@@ -99,7 +99,7 @@ func appendInfinity(dst []byte, past bool) []byte {
 
 func appendCivil(dst []byte, days int32) (_ []byte, era string) {
 	year, month, day := time.Unix(int64(days)*86400, 0).UTC().Date()
-	if year < 1 {
+	if year < 0 {
 		year, era = 1-year, " BC"
 	}
 	dst = appendPair(appendPair(dst, int64(year/100)), int64(year%100))

@@ -7,7 +7,7 @@
 //	Decimal    -12.50, NaN, Infinity, -Infinity; never an exponent
 //	Float      the shortest text that reads back the same; NaN, Infinity, -Infinity
 //	Bits       0101
-//	Date       2024-02-29, 0044-03-15 BC, infinity, -infinity
+//	Date       2024-02-29, 0000-01-01 (which is 1 BC), 0044-03-15 BC, infinity, -infinity
 //	Timestamp  2024-02-29 23:30:00.25; an Instant the same, in UTC
 //	Time       23:30:00.25; a Duration the same, with a sign and any number of hours
 //	Interval   ISO 8601: P1Y2M3DT4H

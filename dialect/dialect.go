@@ -1,0 +1,131 @@
+// Package dialect holds what the dialects of all engines share. Each engine's
+// own lives in a package below this one.
+package dialect
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+)
+
+// The lines of the summary that statements count towards.
+const (
+	StepSchemas     = "Create schemas"
+	StepTypes       = "Create types"
+	StepSequences   = "Create sequences"
+	StepTables      = "Create tables"
+	StepPrimaryKeys = "Primary keys"
+	StepIndexes     = "Indexes"
+	StepChecks      = "Checks"
+	StepForeignKeys = "Foreign keys"
+	StepCounters    = "Counters"
+	StepObjects     = "Views and routines"
+	StepTriggers    = "Triggers"
+	StepStatistics  = "Statistics"
+)
+
+// A Quoter quotes names with one character.
+type Quoter string
+
+// Quote makes a name safe for SQL.
+func (q Quoter) Quote(name string) string {
+	return string(q) + strings.ReplaceAll(name, string(q), string(q+q)) + string(q)
+}
+
+// Qualify quotes a name and its schema.
+func (q Quoter) Qualify(name catalog.Name) string {
+	if name.Schema == "" {
+		return q.Quote(name.Name)
+	}
+	return q.Quote(name.Schema) + "." + q.Quote(name.Name)
+}
+
+// List quotes names and joins them with commas.
+func (q Quoter) List(names []string) string { return Join(names, q.Quote) }
+
+// Join writes each item, with commas between them.
+func Join[T any](items []T, write func(T) string) string {
+	parts := make([]string, len(items))
+	for i, item := range items {
+		parts[i] = write(item)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Words joins the clauses that are not empty with spaces.
+func Words(clauses ...string) string {
+	var kept []string
+	for _, c := range clauses {
+		if c != "" {
+			kept = append(kept, c)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+// If returns clause if the condition holds.
+func If(condition bool, clause string) string {
+	if condition {
+		return clause
+	}
+	return ""
+}
+
+// Clause returns keyword and text, or nothing if there is no text.
+func Clause(keyword, text string) string { return If(text != "", keyword+" "+text) }
+
+// Body lays out the columns and constraints of a table.
+func Body(lines []string) string { return "(\n  " + strings.Join(lines, ",\n  ") + "\n)" }
+
+// A TypeName is a native type taken apart: "timestamp(3) with time zone" has the
+// Base "timestamp with time zone" and the Args "3".
+type TypeName struct {
+	// Base is in lower case, with single spaces.
+	Base string
+	Args []string
+}
+
+// SplitType takes a native type apart.
+func SplitType(native string) TypeName {
+	var name TypeName
+	open, shut := strings.IndexByte(native, '('), strings.LastIndexByte(native, ')')
+	if open >= 0 && shut > open {
+		for arg := range strings.SplitSeq(native[open+1:shut], ",") {
+			name.Args = append(name.Args, strings.TrimSpace(arg))
+		}
+		native = native[:open] + " " + native[shut+1:]
+	}
+	name.Base = strings.Join(strings.Fields(strings.ToLower(native)), " ")
+	return name
+}
+
+// Arg returns argument i as a number, or otherwise if there is none.
+func (n TypeName) Arg(i, otherwise int) int {
+	if i < len(n.Args) {
+		if v, err := strconv.Atoi(n.Args[i]); err == nil {
+			return v
+		}
+	}
+	return otherwise
+}
+
+// TextNote says, for a plan, what the values of a kind look like as text.
+func TextNote(kind catalog.Kind) string {
+	switch kind {
+	case catalog.Bits:
+		return "bit strings become text of 0s and 1s"
+	case catalog.Interval:
+		return "intervals become ISO 8601 text"
+	case catalog.Decimal, catalog.Int:
+		return "numbers become text, which alone keeps all their digits"
+	default:
+		return "values become text, as the source prints them"
+	}
+}
+
+// Notes on values that more than one engine stores in another form.
+const (
+	NoteArrayJSON = "arrays become JSON arrays"
+	NoteWKB       = "geometries become WKB bytes (EWKB when they have an SRID)"
+)

@@ -1,0 +1,175 @@
+package mysql
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+)
+
+// Script returns the statements that create a design. The primary key and the
+// checks come before the rows, since adding either would rebuild the table.
+func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.Statement {
+	var s dialect.Script
+	for _, schema := range design.Schemas {
+		// There is no undo: DROP DATABASE would also take what others have put there since.
+		s.Create(dialect.StepSchemas, "database "+schema, "", "CREATE DATABASE "+d.Quote(schema)+" CHARACTER SET utf8mb4")
+	}
+	for _, q := range design.Sequences {
+		s.Create(dialect.StepSequences, q.Ref().String(), "DROP SEQUENCE "+d.Qualify(q.Name), d.sequence(q)...)
+	}
+	for _, t := range design.Tables {
+		early, late := splitIndexes(t)
+		s.Create(dialect.StepTables, t.Ref().String(), "DROP TABLE "+d.Qualify(t.Name), d.table(t, early))
+		for _, x := range late {
+			step, object := dialect.IndexStep(t, x)
+			s.Add(endpoint.PhaseTable, step, t.Name, object, "ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.index(x))
+		}
+		d.analyze(&s, endpoint.PhaseTable, t)
+	}
+	// With foreign_key_checks off the server adds a key in place and checks nothing, so a query does.
+	for _, t := range design.Tables {
+		for _, k := range t.ForeignKeys {
+			s.Add(endpoint.PhaseAfter, dialect.StepForeignKeys, t.Name, dialect.Describe(catalog.KindForeignKey, k.Name, t.Name),
+				"ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.ForeignKey(k)).Violations = d.Orphans(t, k)
+		}
+	}
+	_, objects := dialect.Order(design)
+	for _, o := range objects {
+		if o.Name.Schema == "" {
+			s.Object(o)
+		} else {
+			s.Object(o, "USE "+d.Quote(o.Name.Schema))
+		}
+	}
+	return s.Statements
+}
+
+func (d *Dialect) analyze(s *dialect.Script, phase endpoint.Phase, t *catalog.Table) {
+	s.Add(phase, dialect.StepStatistics, t.Name, "statistics of "+t.Name.String(), "ANALYZE TABLE "+d.Qualify(t.Name))
+}
+
+// splitIndexes says which indexes the table is created with: its primary key, and one for its AUTO_INCREMENT column.
+func splitIndexes(t *catalog.Table) (early, late []*catalog.Index) {
+	counter := ""
+	if i := slices.IndexFunc(t.Columns, func(c *catalog.Column) bool { return c.Identity != nil }); i >= 0 {
+		counter = t.Columns[i].Name
+	}
+	if key := t.PrimaryKey(); key != nil {
+		if early = append(early, key); key.Parts[0].Column == counter {
+			counter = ""
+		}
+	}
+	for _, x := range t.Indexes {
+		switch {
+		case x.Primary:
+		case counter != "" && x.Parts[0].Column == counter:
+			early, counter = append(early, x), ""
+		default:
+			late = append(late, x)
+		}
+	}
+	if counter != "" {
+		early = append(early, &catalog.Index{Parts: []catalog.IndexPart{{Column: counter}}})
+	}
+	return early, late
+}
+
+func comment(text string) string { return dialect.If(text != "", "COMMENT "+String(text)) }
+
+func (d *Dialect) table(t *catalog.Table, indexes []*catalog.Index) string {
+	var lines []string
+	var counter string
+	for _, c := range t.Columns {
+		lines = append(lines, d.column(c))
+		if c.Identity != nil && c.Identity.Counter.Next != nil && c.Identity.Counter.Next.Cmp(big.NewInt(1)) > 0 {
+			counter = "AUTO_INCREMENT=" + c.Identity.Counter.Next.String()
+		}
+	}
+	for _, x := range indexes {
+		lines = append(lines, d.index(x))
+	}
+	for _, c := range t.Checks {
+		lines = append(lines, dialect.Words(d.Check(c), dialect.If(c.Disabled, "NOT ENFORCED")))
+	}
+	return dialect.Words("CREATE TABLE", d.Qualify(t.Name), dialect.Body(lines), t.Options, counter,
+		dialect.Clause("DEFAULT CHARSET", t.Collation.Charset), dialect.Clause("COLLATE", t.Collation.Native), comment(t.Comment), t.PartitionBy)
+}
+
+func (d *Dialect) column(c *catalog.Column) string {
+	words := []string{d.Quote(c.Name), c.Type.Native, dialect.Clause("COLLATE", c.Collation.Native)}
+	if c.Generated != nil {
+		storage := "STORED"
+		if c.Virtual {
+			storage = "VIRTUAL"
+		}
+		words = append(words, "GENERATED ALWAYS AS ("+c.Generated.SQL+")", storage)
+	}
+	// A TIMESTAMP is NOT NULL on older servers unless it says otherwise.
+	words = append(words, dialect.If(c.NotNull, "NOT NULL"), dialect.If(!c.NotNull && c.Generated == nil && c.Type.Kind == catalog.Instant, "NULL"),
+		dialect.If(c.Type.SRID != 0 && d.has(columnSRID), fmt.Sprint("SRID ", c.Type.SRID)))
+	switch e := c.Default; {
+	case e == nil:
+	case isClock(e.SQL) && e.Tree != nil && e.Tree.Op == catalog.OpNow && c.Type.Kind != catalog.Date && c.Type.Dated(), isConstant(e) && !isLOB(c.Type):
+		words = append(words, "DEFAULT "+e.SQL)
+	default:
+		words = append(words, "DEFAULT ("+e.SQL+")")
+	}
+	if c.OnUpdate != nil {
+		words = append(words, "ON UPDATE "+c.OnUpdate.Value.SQL)
+	}
+	return dialect.Words(append(words, dialect.If(c.Identity != nil, "AUTO_INCREMENT"), c.Options, comment(c.Comment))...)
+}
+
+func (d *Dialect) index(x *catalog.Index) string {
+	parts := "(" + dialect.Join(x.Parts, func(p catalog.IndexPart) string {
+		return d.Key(p) + dialect.If(p.Prefix > 0, fmt.Sprintf("(%d)", p.Prefix)) + dialect.If(p.Descending, " DESC")
+	}) + ")"
+	if x.Primary {
+		return dialect.Words("PRIMARY KEY", parts, comment(x.Comment))
+	}
+	hash := x.Method == "HASH"
+	return dialect.Words(dialect.If(x.Unique, "UNIQUE"), dialect.If(!hash, x.Method), "KEY", dialect.If(x.Name != "", d.Quote(x.Name)),
+		parts, dialect.If(hash, "USING HASH"), comment(x.Comment), x.Options)
+}
+
+func (d *Dialect) sequence(q *catalog.Sequence) []string {
+	name := d.Qualify(q.Name)
+	sql := []string{dialect.Words(
+		fmt.Sprintf("CREATE SEQUENCE %s INCREMENT BY %d MINVALUE %d MAXVALUE %d START WITH %d CACHE %d", name, q.Step, q.Min, q.Max, q.Start, q.Cache),
+		dialect.If(q.Cycle, "CYCLE"), comment(q.Comment))}
+	switch {
+	case q.Next == nil || q.Next.Cmp(big.NewInt(q.Start)) == 0:
+	case q.Next.Cmp(big.NewInt(q.Min)) < 0 || q.Next.Cmp(big.NewInt(q.Max)) > 0:
+		sql = append(sql, fmt.Sprintf("DO SETVAL(%s, %s)", name, new(big.Int).Sub(q.Next, big.NewInt(q.Step))))
+	default:
+		sql = append(sql, fmt.Sprintf("ALTER SEQUENCE %s RESTART WITH %s", name, q.Next))
+	}
+	return sql
+}
+
+// Relax lets a column take NULLs.
+func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {
+	relaxed := *c
+	relaxed.NotNull = false
+	return "ALTER TABLE " + d.Qualify(table) + " MODIFY " + d.column(&relaxed)
+}
+
+// Refill checks the foreign keys, which a load does not, and moves counters on to the source's.
+func (d *Dialect) Refill(tables *catalog.Catalog) []endpoint.Statement {
+	var s dialect.Script
+	for _, t := range tables.Tables {
+		s.CheckOrphans(d.Quoter, t)
+		for _, c := range t.Columns {
+			if c.Identity != nil && c.Identity.Counter.Next != nil {
+				s.Add(endpoint.PhaseAfter, dialect.StepCounters, t.Name, dialect.Describe("counter", c.Name, t.Name),
+					fmt.Sprintf("ALTER TABLE %s AUTO_INCREMENT = %s", d.Qualify(t.Name), c.Identity.Counter.Next))
+			}
+		}
+		d.analyze(&s, endpoint.PhaseAfter, t)
+	}
+	return s.Statements
+}

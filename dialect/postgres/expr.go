@@ -1,0 +1,202 @@
+package postgres
+
+import (
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/expr"
+)
+
+// String writes a string constant that means the same whatever standard_conforming_strings is.
+func String(text string) string {
+	quoted := "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	if strings.Contains(text, `\`) {
+		return "E" + strings.ReplaceAll(quoted, `\`, `\\`)
+	}
+	return quoted
+}
+
+// AppendYearZero rewrites the canonical date at the end of dst, from start on, if it is in the year that PostgreSQL calls 1 BC.
+func AppendYearZero(dst []byte, start int) []byte {
+	if len(dst) > start+4 && string(dst[start:start+5]) == "0000-" {
+		dst[start+3] = '1'
+		return append(dst, " BC"...)
+	}
+	return dst
+}
+
+func literal(t catalog.Type, text string) string {
+	switch t.Kind {
+	case catalog.Bool:
+		return text
+	case catalog.Int, catalog.Decimal, catalog.Float:
+		if text[len(text)-1] <= '9' && text != "-0" {
+			return text
+		}
+	case catalog.Bytes:
+		text = `\x` + hex.EncodeToString([]byte(text))
+	case catalog.Geometry:
+		text = hex.EncodeToString([]byte(text))
+	case catalog.Bits:
+		return "B" + String(text)
+	case catalog.Date, catalog.Timestamp:
+		text = string(AppendYearZero([]byte(text), 0))
+	case catalog.Instant:
+		text = string(AppendYearZero([]byte(text), 0)) + dialect.If(!strings.HasSuffix(text, "infinity"), " UTC")
+	}
+	return String(text)
+}
+
+// Syntax reads expressions as the server prints them. Unqualified sequences are taken to be in schema.
+func Syntax(schema string) *expr.Syntax {
+	return &expr.Syntax{
+		Lexis: expr.Lexis{NameQuotes: `"`},
+		Operators: map[string]expr.Operator{
+			"||":  {Op: catalog.OpConcat, Level: expr.LevelSum},
+			"/":   {Op: catalog.OpDivide, Level: expr.LevelProduct},
+			"%":   {Op: catalog.OpModulo, Level: expr.LevelProduct},
+			"~~":  {Op: catalog.OpLike, Level: expr.LevelCompare},
+			"!~~": {Op: catalog.OpLike, Level: expr.LevelCompare, Negated: true},
+		},
+		Functions: map[string]expr.Function{
+			"coalesce": expr.Call(catalog.OpCoalesce, 2, -1), "nullif": expr.Call(catalog.OpNullIf, 2, 2),
+			"abs": expr.Call(catalog.OpAbs, 1, 1), "round": expr.Call(catalog.OpRound, 1, 2), "mod": expr.Call(catalog.OpModulo, 2, 2),
+			"length": expr.Call(catalog.OpLength, 1, 1), "char_length": expr.Call(catalog.OpLength, 1, 1),
+			"character_length": expr.Call(catalog.OpLength, 1, 1), "octet_length": expr.Call(catalog.OpByteLength, 1, 1),
+			"lower": expr.Call(catalog.OpLower, 1, 1), "upper": expr.Call(catalog.OpUpper, 1, 1),
+			"btrim": expr.Call(catalog.OpTrim, 1, 1), "trim": expr.Call(catalog.OpTrim, 1, 1),
+			"ltrim": expr.Call(catalog.OpTrimLeft, 1, 1), "rtrim": expr.Call(catalog.OpTrimRight, 1, 1),
+			"substr": expr.Call(catalog.OpSubstring, 3, 3), "substring": expr.Call(catalog.OpSubstring, 3, 3),
+			"left": expr.Left, "replace": expr.Call(catalog.OpReplace, 3, 3),
+			"now": expr.Volatile(catalog.OpNow), "current_timestamp": expr.Volatile(catalog.OpNow),
+			"localtimestamp": expr.Volatile(catalog.OpNow), "transaction_timestamp": expr.Volatile(catalog.OpNow),
+			"statement_timestamp": expr.Volatile(catalog.OpNow), "clock_timestamp": expr.Volatile(catalog.OpNow),
+			"gen_random_uuid": expr.Volatile(catalog.OpRandomUUID), "uuid_generate_v4": expr.Volatile(catalog.OpRandomUUID),
+			"uuidv4": expr.Volatile(catalog.OpRandomUUID), "timezone": inUTC, "nextval": nextValue(schema),
+		},
+		Keywords: map[string]expr.Function{
+			"current_timestamp": expr.Volatile(catalog.OpNow), "localtimestamp": expr.Volatile(catalog.OpNow),
+			"current_date": expr.Volatile(catalog.OpToday), "localtime": expr.Volatile(catalog.OpClock),
+		},
+		Cast: cast,
+	}
+}
+
+func inUTC(args []*catalog.Node) *catalog.Node {
+	if len(args) != 2 || args[1].Op != catalog.OpNow {
+		return nil
+	}
+	if zone := expr.Constant(args[0]); zone != nil && strings.EqualFold(zone.Text, "UTC") {
+		return expr.New(catalog.OpUTCNow)
+	}
+	return nil
+}
+
+func nextValue(schema string) expr.Function {
+	return func(args []*catalog.Node) *catalog.Node {
+		if len(args) != 1 || expr.Constant(args[0]) == nil {
+			return nil
+		}
+		tokens, err := expr.Lexis{NameQuotes: `"`}.Tokens(expr.Constant(args[0]).Text)
+		if err != nil {
+			return nil
+		}
+		return expr.NextValue(schema, tokens[:len(tokens)-1])
+	}
+}
+
+func cast(arg *catalog.Node, name string) (*catalog.Node, bool) {
+	t, constant := ParseType(name), expr.Constant(arg)
+	if constant == nil || constant.Op == catalog.OpNull {
+		exact := !strings.Contains(name, "(") && t.Kind != catalog.Other && !t.Fixed && t.Width != 32 || t.Kind == catalog.Int
+		return expr.Cast(arg, t.Kind), exact || constant != nil
+	}
+	switch {
+	case constant.Text == "now" && t.Dated(): // how servers before 10 print the clock
+		return expr.Cast(expr.New(catalog.OpNow), t.Kind), true
+	case t.Kind == catalog.Bytes:
+		digits, ok := strings.CutPrefix(constant.Text, `\x`)
+		return expr.Leaf(catalog.OpBytes, digits), ok
+	case t.Kind == catalog.Geometry:
+		return expr.Leaf(catalog.OpBytes, constant.Text), true
+	case t.Kind == catalog.Bool:
+		return expr.Leaf(catalog.OpBool, constant.Text), constant.Text == "true" || constant.Text == "false"
+	case t.Kind == catalog.Other || name == "money":
+		return arg, name != "money"
+	}
+	// A modifier could round or cut the constant.
+	return expr.Cast(arg, t.Kind), !strings.Contains(name, "(")
+}
+
+// The collations that decant creates to compare text as another engine did.
+var collations = map[catalog.Fold]struct{ name, locale string }{
+	catalog.FoldCase:    {"without_case", "@colStrength=secondary"},
+	catalog.FoldAccents: {"without_case_or_accents", "@colStrength=primary"},
+}
+
+func (d *Dialect) folds() map[catalog.Fold]string {
+	folds := map[catalog.Fold]string{catalog.FoldNone: `(%s COLLATE "C")`, catalog.FoldASCII: `lower(%s COLLATE "C")`}
+	if d.since(12) && !d.engine.Has(FeatureNoICU) {
+		for fold, collation := range collations {
+			folds[fold] = "(%s COLLATE " + d.Quote(collation.name) + ")"
+		}
+	}
+	return folds
+}
+
+// Spelling writes expressions.
+func (d *Dialect) Spelling() *expr.Spelling {
+	return &expr.Spelling{
+		Ops: map[catalog.Op]string{
+			catalog.OpDivide: "(%s / %s)", catalog.OpModulo: "(%s %% %s)", catalog.OpConcat: "(%s || %s)",
+			catalog.OpLength: "char_length(%s)", catalog.OpByteLength: "octet_length(%s)",
+			catalog.OpLower: "lower(%s)", catalog.OpUpper: "upper(%s)",
+			catalog.OpLowerASCII: `lower(%s COLLATE "C")`, catalog.OpUpperASCII: `upper(%s COLLATE "C")`,
+			catalog.OpTrim: "btrim(%s)", catalog.OpTrimLeft: "ltrim(%s)", catalog.OpTrimRight: "rtrim(%s)",
+			catalog.OpSubstring: "substr(%s, %d, %d)", catalog.OpReplace: "replace(%s, %s, %s)",
+		},
+		Literal:   literal,
+		Folds:     d.folds(),
+		Match:     func(subject, pattern string) string { return subject + " LIKE " + String(pattern) },
+		Volatile:  d.volatile,
+		NextValue: func(sequence catalog.Name) string { return "nextval(" + String(d.Qualify(sequence)) + ")" },
+		IntToText: "(%s)::text", ToFloat: "(%s)::double precision", BoolToInt: "(%s)::integer", Widen: "(%s)::bigint",
+	}
+}
+
+func (d *Dialect) volatile(op catalog.Op, t catalog.Type) string {
+	const utc = "(now() AT TIME ZONE 'UTC')"
+	clock := "LOCALTIMESTAMP"
+	if op == catalog.OpUTCNow || op == catalog.OpUTCToday || op == catalog.OpUTCClock {
+		clock = utc
+	}
+	format := "YYYY-MM-DD HH24:MI:SS"
+	switch op {
+	case catalog.OpRandomUUID:
+		return dialect.If(d.since(13) && (t.Kind == catalog.UUID || t.Kind == catalog.Text), "gen_random_uuid()")
+	case catalog.OpToday, catalog.OpUTCToday:
+		if t.Kind == catalog.Date || t.Kind == catalog.Timestamp {
+			return strings.Replace(clock+"::date", "LOCALTIMESTAMP::date", "CURRENT_DATE", 1)
+		}
+		format = "YYYY-MM-DD"
+	case catalog.OpClock, catalog.OpUTCClock:
+		if t.Kind == catalog.Time || t.Kind == catalog.Duration {
+			return clock + "::time"
+		}
+		format = "HH24:MI:SS"
+	default:
+		if t.Kind == catalog.Instant {
+			return "CURRENT_TIMESTAMP"
+		}
+		if t.Dated() {
+			return clock
+		}
+	}
+	return dialect.If(t.Kind == catalog.Text, fmt.Sprintf("to_char(%s, '%s')", clock, format))
+}
+
+// Understands is true: a server reads what any other printed, unless it lacks a function.
+func (d *Dialect) Understands(string, catalog.Engine) bool { return true }

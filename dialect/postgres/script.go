@@ -1,0 +1,174 @@
+package postgres
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/expr"
+)
+
+// Script returns the statements that create a design. Every key and index is built after the rows.
+func (d *Dialect) Script(design *catalog.Catalog, from catalog.Engine) []endpoint.Statement {
+	var s dialect.Script
+	for _, schema := range design.Schemas {
+		s.Create(dialect.StepSchemas, "schema "+schema, "DROP SCHEMA "+d.Quote(schema), "CREATE SCHEMA "+d.Quote(schema))
+	}
+	if from.Family == Name && design.Schema != "" {
+		// Native text leaves the names in its own schema unqualified.
+		s.Setup = []string{"SET search_path = " + d.List(slices.Compact([]string{design.Schema, "public"}))}
+	}
+	if from.Family != Name {
+		d.createCollations(&s, design)
+		d.createEnums(&s, design)
+	}
+	for _, q := range design.Sequences {
+		d.createSequence(&s, q)
+	}
+	before, after := dialect.Order(design)
+	var tables []*catalog.Table
+	for _, item := range before {
+		if o := item.Object; o != nil {
+			s.Create(dialect.StepTypes, o.String(), o.Drop, o.SQL...)
+		} else {
+			tables = append(tables, item.Table)
+			d.createTable(&s, item.Table)
+		}
+	}
+	parents := map[catalog.Name]bool{}
+	for _, t := range tables {
+		for _, parent := range t.Parents {
+			parents[parent] = true
+		}
+	}
+	// A parent's keys and checks reach into its children, so it waits for them.
+	for _, t := range tables {
+		if !parents[t.Name] {
+			d.finishTable(&s, endpoint.PhaseTable, t)
+		}
+	}
+	for _, t := range slices.Backward(tables) {
+		if parents[t.Name] {
+			d.finishTable(&s, endpoint.PhaseAfter, t)
+		}
+	}
+	for _, t := range tables {
+		d.linkTable(&s, design, t)
+	}
+	for _, q := range design.Sequences {
+		if q.Column != "" {
+			s.Add(endpoint.PhaseAfter, dialect.StepCounters, q.Table, q.Ref().String(),
+				fmt.Sprintf("ALTER SEQUENCE %s OWNED BY %s.%s", d.Qualify(q.Name), d.Qualify(q.Table), d.Quote(q.Column)))
+		}
+	}
+	for _, o := range after {
+		s.Object(o)
+	}
+	return s.Statements
+}
+
+// createCollations creates those of decant's own collations that the design uses.
+func (d *Dialect) createCollations(s *dialect.Script, design *catalog.Catalog) {
+	var probe dialect.Script
+	for _, t := range design.Tables {
+		d.createTable(&probe, t)
+		d.finishTable(&probe, endpoint.PhaseTable, t)
+	}
+	for _, fold := range slices.Sorted(maps.Keys(collations)) {
+		c := collations[fold]
+		uses := func(sql string) bool { return strings.Contains(sql, "COLLATE "+d.Quote(c.name)) }
+		if !slices.ContainsFunc(probe.Statements, func(st endpoint.Statement) bool { return slices.ContainsFunc(st.SQL, uses) }) {
+			continue
+		}
+		// It goes beside the tables, where the search path finds it, and may be there from an earlier copy.
+		name := catalog.Name{Schema: cmp.Or(design.Schema, design.Tables[0].Name.Schema), Name: c.name}
+		s.Setup = []string{fmt.Sprintf("SELECT set_config('search_path', %s || current_setting('search_path'), false)", String(d.Quote(name.Schema)+","))}
+		s.Create(dialect.StepTypes, "collation "+name.String(), "DROP COLLATION "+d.Qualify(name),
+			fmt.Sprintf("CREATE COLLATION IF NOT EXISTS %s (provider = icu, locale = '%s', deterministic = false)", d.Qualify(name), c.locale))
+	}
+}
+
+func (d *Dialect) createEnums(s *dialect.Script, design *catalog.Catalog) {
+	made := map[catalog.Name]bool{}
+	for _, t := range design.Tables {
+		for _, c := range t.Columns {
+			if name := c.Type.Name; c.Type.Kind == catalog.Enum && !made[name] {
+				made[name] = true
+				s.Create(dialect.StepTypes, "type "+name.String(), "DROP TYPE "+d.Qualify(name),
+					fmt.Sprintf("CREATE TYPE %s AS ENUM (%s)", d.Qualify(name), dialect.Join(c.Type.Labels, String)))
+			}
+		}
+	}
+}
+
+func (d *Dialect) comment(sql []string, on, text string) []string {
+	if text == "" {
+		return sql
+	}
+	return append(sql, "COMMENT ON "+on+" IS "+String(text))
+}
+
+// finishTable builds what a table needs once its rows are in.
+func (d *Dialect) finishTable(s *dialect.Script, phase endpoint.Phase, t *catalog.Table) {
+	for _, x := range t.Indexes {
+		step, object := dialect.IndexStep(t, x)
+		name := "INDEX " + d.Qualify(catalog.Name{Schema: t.Name.Schema, Name: x.Name})
+		if x.Primary || x.Constraint {
+			name = d.Named(x.Name) + " ON " + d.Qualify(t.Name)
+		}
+		s.Add(phase, step, t.Name, object, d.comment([]string{d.index(t, x)}, name, x.Comment)...)
+	}
+	for _, c := range t.Checks {
+		d.addConstraint(s, phase, dialect.StepChecks, t, catalog.KindCheck, c.Name, dialect.Words(d.Check(c), dialect.If(c.Local, "NO INHERIT")), c.Rule)
+	}
+	d.analyze(s, phase, t)
+}
+
+func (d *Dialect) analyze(s *dialect.Script, phase endpoint.Phase, t *catalog.Table) {
+	s.Add(phase, dialect.StepStatistics, t.Name, "statistics of "+t.Name.String(), "ANALYZE "+d.Qualify(t.Name))
+}
+
+func (d *Dialect) addConstraint(s *dialect.Script, phase endpoint.Phase, step string, t *catalog.Table, kind catalog.ObjectKind, name, definition string, rule catalog.Rule) {
+	state := dialect.If(rule.Unchecked, "NOT VALID")
+	if rule.Disabled {
+		state = "NOT ENFORCED"
+	}
+	sql := []string{dialect.Words("ALTER TABLE", d.Qualify(t.Name), "ADD", definition, state)}
+	s.Add(phase, step, t.Name, dialect.Describe(kind, name, t.Name), d.comment(sql, d.Named(name)+" ON "+d.Qualify(t.Name), rule.Comment)...)
+}
+
+// linkTable adds what needs all tables to be complete.
+func (d *Dialect) linkTable(s *dialect.Script, design *catalog.Catalog, t *catalog.Table) {
+	for _, k := range t.ForeignKeys {
+		d.addConstraint(s, endpoint.PhaseAfter, dialect.StepForeignKeys, t, catalog.KindForeignKey, k.Name, d.ForeignKey(k), k.Rule)
+	}
+	for _, c := range t.Columns {
+		if q := expr.CounterOf(design, c); q != nil && q.Next == nil {
+			d.advance(s, t, c, q)
+		}
+		if c.OnUpdate != nil {
+			s.Add(endpoint.PhaseAfter, dialect.StepTriggers, t.Name, dialect.Describe(catalog.KindTrigger, c.OnUpdate.Trigger, t.Name), d.onUpdate(t, c)...)
+		}
+	}
+}
+
+// onUpdate stamps a column when another one changes, unless the statement gives it a new value itself.
+func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) []string {
+	stored := slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return c.Generated != nil })
+	// Rows are compared as text, since not every type has equality.
+	row := func(record string) string {
+		return "ROW(" + dialect.Join(stored, func(c *catalog.Column) string { return record + "." + d.Quote(c.Name) }) + ")::text"
+	}
+	function, column := d.Qualify(catalog.Name{Schema: t.Name.Schema, Name: c.OnUpdate.Trigger}), d.Quote(c.Name)
+	body := fmt.Sprintf("BEGIN NEW.%s := %s; RETURN NEW; END", column, c.OnUpdate.Value.SQL)
+	return []string{
+		fmt.Sprintf("CREATE FUNCTION %s() RETURNS trigger LANGUAGE plpgsql AS %s", function, String(body)),
+		fmt.Sprintf("CREATE TRIGGER %s BEFORE UPDATE ON %s FOR EACH ROW\n  WHEN (NEW.%s IS NOT DISTINCT FROM OLD.%[3]s AND %s COLLATE \"C\" <> %s)\n  EXECUTE PROCEDURE %s()",
+			d.Quote(c.OnUpdate.Trigger), d.Qualify(t.Name), column, row("NEW"), row("OLD"), function),
+	}
+}

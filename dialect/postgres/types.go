@@ -1,0 +1,288 @@
+package postgres
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+)
+
+const (
+	maxVarchar   = 10_485_760
+	maxPrecision = 1000
+	maxLabel     = 63
+	floatHolds   = catalog.NonFinite | catalog.NegativeZero
+	dateHolds    = catalog.NonFinite | catalog.FarYears
+)
+
+// ParseType reads a native type.
+func (d *Dialect) ParseType(native string) catalog.Type { return ParseType(native) }
+
+// ParseType reads a built-in type, as format_type prints it or as people write it.
+func ParseType(native string) catalog.Type {
+	if base, ok := strings.CutSuffix(native, "[]"); ok {
+		return ArrayOf(ParseType(base), native)
+	}
+	name := dialect.SplitType(native)
+	t := catalog.Type{Kind: catalog.Other, Native: native}
+	switch name.Base {
+	case "boolean", "bool":
+		t.Kind = catalog.Bool
+	case "smallint", "int2", "smallserial":
+		t = catalog.Type{Kind: catalog.Int, Width: 16, Native: "smallint"}
+	case "integer", "int", "int4", "serial":
+		t = catalog.Type{Kind: catalog.Int, Width: 32, Native: "integer"}
+	case "bigint", "int8", "bigserial":
+		t = catalog.Type{Kind: catalog.Int, Width: 64, Native: "bigint"}
+	case "oid":
+		t.Kind, t.Width, t.Unsigned = catalog.Int, 32, true
+	case "numeric", "decimal":
+		// The scale may be negative or pass the precision.
+		precision, scale := name.Arg(0, 0), name.Arg(1, 0)
+		t.Kind, t.Precision, t.Scale, t.Holds = catalog.Decimal, max(precision, precision-scale, scale), max(scale, 0), catalog.NonFinite
+	case "money":
+		t.Kind, t.Precision, t.Scale = catalog.Decimal, 19, 2
+	case "real", "float4":
+		t.Kind, t.Width, t.Holds = catalog.Float, 32, floatHolds
+	case "double precision", "float8", "float":
+		t.Kind, t.Width, t.Holds = catalog.Float, 64, floatHolds
+		if name.Arg(0, 53) <= 24 {
+			t.Width = 32
+		}
+	case "text", "character varying", "varchar", "citext":
+		t.Kind, t.Length = catalog.Text, int64(name.Arg(0, 0))
+	case "character", "char":
+		t.Kind, t.Length, t.Fixed, t.Holds = catalog.Text, int64(name.Arg(0, 1)), true, catalog.Padding
+	case "bpchar":
+		t.Kind, t.Length, t.Fixed, t.Holds = catalog.Text, int64(name.Arg(0, 0)), len(name.Args) > 0, catalog.Padding
+	case "name":
+		t.Kind, t.Length, t.MaxBytes = catalog.Text, maxLabel, maxLabel
+	case "bytea":
+		t.Kind = catalog.Bytes
+	case "bit":
+		t.Kind, t.Length, t.Fixed = catalog.Bits, int64(name.Arg(0, 1)), true
+	case "bit varying", "varbit":
+		t.Kind, t.Length = catalog.Bits, int64(name.Arg(0, 0))
+	case "date":
+		t.Kind, t.Holds = catalog.Date, dateHolds
+	case "time", "time without time zone":
+		t.Kind, t.Scale = catalog.Time, name.Arg(0, 6)
+	case "timestamp", "timestamp without time zone":
+		t.Kind, t.Scale, t.Holds = catalog.Timestamp, name.Arg(0, 6), dateHolds
+	case "timestamptz", "timestamp with time zone":
+		t.Kind, t.Scale, t.Holds = catalog.Instant, name.Arg(0, 6), dateHolds
+	case "uuid":
+		t.Kind = catalog.UUID
+	case "json":
+		t.Kind, t.Holds = catalog.JSON, catalog.NUL
+	case "jsonb":
+		t.Kind, t.Binary = catalog.JSON, true
+	case "xml":
+		t.Kind = catalog.XML
+	case "geometry", "geography":
+		t.Kind, t.SRID = catalog.Geometry, name.Arg(1, 0)
+		if len(name.Args) > 0 {
+			t.Shape = strings.ToLower(name.Args[0])
+		}
+	default:
+		if strings.HasPrefix(name.Base, "interval") {
+			t.Kind = catalog.Interval
+		}
+	}
+	return t
+}
+
+// ArrayOf returns the type of an array. It is loose because only the values show their bounds.
+func ArrayOf(elem catalog.Type, native string) catalog.Type {
+	switch elem.Native {
+	case "box", "money": // their text is not that of a plain list of numbers
+		return catalog.Type{Kind: catalog.Other, Native: native}
+	}
+	return catalog.Type{Kind: catalog.Array, Native: native, Elem: &elem, Loose: true}
+}
+
+// WantsProfile is true for indexed strings that may be too long for a B-tree.
+func (d *Dialect) WantsProfile(c endpoint.ColumnRequest) bool {
+	t := c.Column.Type
+	return c.Indexed && t.Native == "" && (t.Kind == catalog.Text || t.Kind == catalog.Bytes) && (t.Length == 0 || t.Length > maxIndexEntry)
+}
+
+// MapColumns chooses types for the columns of one table.
+func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ [][]int) []endpoint.Mapping {
+	mappings := make([]endpoint.Mapping, len(columns))
+	for i, request := range columns {
+		c := request.Column
+		m := endpoint.Mapping{Type: c.Type}
+		if c.Type.Native == "" {
+			m = d.mapType(c)
+		}
+		switch {
+		case request.From.Family == Name && (!request.Cast || m.Type.Kind == catalog.Text):
+			m.Collation = c.Collation
+		case request.Insensitive && m.Type.Kind == catalog.Text && d.folds()[c.Collation.Fold] != "":
+			fold := c.Collation.Fold
+			if fold == catalog.FoldASCII {
+				fold = catalog.FoldCase
+			}
+			if collation, ok := collations[fold]; ok && d.folds()[fold] != "" {
+				m.Collation = catalog.Collation{Native: d.Quote(collation.name), Fold: fold}
+			}
+		}
+		mappings[i] = m
+	}
+	return mappings
+}
+
+func native(format string, args ...any) endpoint.Mapping {
+	return endpoint.Mapping{Type: ParseType(fmt.Sprintf(format, args...))}
+}
+
+func (d *Dialect) mapType(c *catalog.Column) endpoint.Mapping {
+	t := c.Type
+	switch t.Kind {
+	case catalog.Bool, catalog.Date, catalog.UUID, catalog.XML, catalog.Interval:
+		return native("%s", t.Kind)
+	case catalog.Int:
+		return mapInt(t)
+	case catalog.Decimal:
+		if t.Precision == 0 || t.Precision > maxPrecision {
+			return native("numeric")
+		}
+		return native("numeric(%d,%d)", t.Precision, t.Scale)
+	case catalog.Float:
+		if t.Width == 32 {
+			return native("real")
+		}
+		return native("double precision")
+	case catalog.Text:
+		// Even fixed-length text: character(n) would add spaces that the source never returns.
+		if t.Length > 0 && t.Length <= maxVarchar {
+			return native("varchar(%d)", t.Length)
+		}
+		return native("text")
+	case catalog.Bytes:
+		return native("bytea")
+	case catalog.Bits:
+		if t.Fixed {
+			return native("bit(%d)", t.Length)
+		}
+		return native("varbit")
+	case catalog.Time:
+		return native("time(%d)", t.Scale)
+	case catalog.Timestamp:
+		return native("timestamp(%d)", t.Scale)
+	case catalog.Instant:
+		return native("timestamptz(%d)", t.Scale)
+	case catalog.Duration:
+		return endpoint.Mapping{Type: catalog.Type{Kind: catalog.Duration, Scale: 6, Native: "interval"}}
+	case catalog.JSON:
+		return d.mapJSON(t)
+	case catalog.Enum, catalog.Set:
+		return d.mapLabels(c)
+	case catalog.Geometry:
+		return d.mapGeometry(t)
+	default:
+		m := native("text")
+		m.Note = dialect.TextNote(t.Kind)
+		return m
+	}
+}
+
+func mapInt(t catalog.Type) endpoint.Mapping {
+	width := t.Width
+	if t.Unsigned {
+		width++
+	}
+	switch {
+	case width <= 16:
+		return native("smallint")
+	case width <= 32:
+		return native("integer")
+	case width <= 64:
+		return native("bigint")
+	default:
+		return native("numeric(20,0)")
+	}
+}
+
+// mapJSON picks jsonb only for documents that were stored parsed: it would rewrite the others.
+func (d *Dialect) mapJSON(t catalog.Type) endpoint.Mapping {
+	switch {
+	case t.Binary && d.since(9, 4):
+		return native("jsonb")
+	case d.since(9, 2):
+		return native("json")
+	default:
+		return native("text")
+	}
+}
+
+func (d *Dialect) mapLabels(c *catalog.Column) endpoint.Mapping {
+	t := c.Type
+	tooLong := slices.ContainsFunc(t.Labels, func(label string) bool { return len(label) > maxLabel })
+	if t.Kind == catalog.Enum && !tooLong {
+		return endpoint.Mapping{Type: catalog.Type{Kind: catalog.Enum, Labels: t.Labels, Name: t.Name, Native: d.Qualify(t.Name)}}
+	}
+	m, labels := native("text"), dialect.Join(t.Labels, String)
+	if t.Kind == catalog.Enum {
+		m.Guard = fmt.Sprintf("%s IN (%s)", d.Quote(c.Name), labels)
+	} else {
+		m.Guard = fmt.Sprintf("string_to_array(%s, ',') <@ ARRAY[%s]", d.Quote(c.Name), labels)
+	}
+	return m
+}
+
+func (d *Dialect) mapGeometry(t catalog.Type) endpoint.Mapping {
+	switch {
+	case !d.engine.Has(FeaturePostGIS):
+		m := native("bytea")
+		m.Note = dialect.NoteWKB + ", as the target has no PostGIS"
+		return m
+	case t.SRID != 0:
+		return native("geometry(%s,%d)", t.Shape, t.SRID)
+	default:
+		// With a shape but no SRID, PostGIS takes values of any SRID.
+		return native("geometry%s", dialect.If(t.Shape != "" && t.Shape != "geometry", "("+t.Shape+")"))
+	}
+}
+
+// relayed holds the types outside the model whose binary form means the same in every database.
+var relayed = []string{
+	"inet", "cidr", "macaddr", "macaddr8", "time with time zone", "tsvector", "point", "lseg", "box", "path", "polygon", "circle",
+	"int4range", "int8range", "numrange", "daterange", "tsrange", "tstzrange",
+}
+
+// Verbatim relays the binary form if every column has one that is safe to relay, and otherwise the text.
+func (d *Dialect) Verbatim(columns []*catalog.Column, whole bool) []catalog.Kind {
+	kinds := make([]catalog.Kind, len(columns))
+	if !whole {
+		return kinds
+	}
+	kind := catalog.Raw
+	if slices.ContainsFunc(columns, func(c *catalog.Column) bool { return !relays(c.Type) }) {
+		kind = catalog.Text
+	}
+	for i, c := range columns {
+		// The text of money depends on each server's locale.
+		if kind == catalog.Raw || c.Type.Native != "money" {
+			kinds[i] = kind
+		}
+	}
+	return kinds
+}
+
+func relays(t catalog.Type) bool {
+	switch t.Kind {
+	case catalog.Other:
+		return slices.Contains(relayed, t.Native)
+	case catalog.Array:
+		// A binary array names its element type by OID, which only built-in types share between databases.
+		builtIn := ParseType(t.Elem.Native)
+		return builtIn.Kind == t.Elem.Kind && builtIn.Kind != catalog.Geometry && t.Elem.Native != "citext" && relays(builtIn)
+	default:
+		return true
+	}
+}

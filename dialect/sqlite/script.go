@@ -1,0 +1,177 @@
+package sqlite
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/expr"
+)
+
+// AutoIncrement is the Options of a column that never hands out a number twice.
+const AutoIncrement = "AUTOINCREMENT"
+
+// Fit changes a design until SQLite can create it.
+func (d *Dialect) Fit(design *catalog.Catalog, from catalog.Engine) []endpoint.Change {
+	var f dialect.Fitter
+	for _, t := range design.Tables {
+		f.Table = t
+		f.PlainRules()
+		t.Checks = slices.DeleteFunc(t.Checks, func(c *catalog.Check) bool {
+			return c.Disabled && f.Drop(catalog.KindCheck, c.Name, "it is not enforced, and SQLite enforces all checks")
+		})
+		for _, x := range t.Indexes {
+			f.PlainIndex(x)
+			// As an index, a unique key keeps its name and is built after the rows.
+			x.Constraint = x.Constraint && from.Family == Name
+		}
+		var key []string
+		if x := t.PrimaryKey(); x != nil {
+			key = x.Columns()
+		}
+		for _, c := range t.Columns {
+			if c.Generated != nil && slices.Contains(key, c.Name) {
+				f.Drop("generation of column", c.Name, "SQLite cannot compute a primary key; it arrives as a plain column with its values")
+				c.Generated = nil
+			}
+			switch {
+			case c.Identity == nil:
+			case !slices.Equal(key, []string{c.Name}) || !strings.EqualFold(c.Type.Native, "INTEGER"):
+				f.DropIdentity(c, "SQLite numbers only a column that is an INTEGER and the whole primary key")
+			case from.Family != Name:
+				if f.StepByOne(c); c.Identity != nil {
+					c.Options = AutoIncrement
+				}
+			}
+		}
+	}
+	return f.Changes
+}
+
+// Script returns the statements that create a design. Constraints can only be declared with their table.
+func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.Statement {
+	var s dialect.Script
+	for _, t := range design.Tables {
+		create := t.Definition
+		if create == "" {
+			create = d.table(t)
+		}
+		s.Create(dialect.StepTables, t.Ref().String(), "DROP TABLE "+d.Qualify(t.Name), create)
+		for _, x := range t.Indexes {
+			if !x.Primary && !x.Constraint {
+				step, object := dialect.IndexStep(t, x)
+				s.Add(endpoint.PhaseTable, step, t.Name, object, d.index(t, x))
+			}
+		}
+		for _, c := range t.Columns {
+			if c.OnUpdate != nil {
+				s.Add(endpoint.PhaseAfter, dialect.StepTriggers, t.Name, dialect.Describe(catalog.KindTrigger, c.OnUpdate.Trigger, t.Name), d.onUpdate(t, c))
+			}
+		}
+	}
+	s.Statements = append(s.Statements, d.Refill(design)...)
+	_, objects := dialect.Order(design)
+	for _, o := range objects {
+		s.Object(o)
+	}
+	return s.Statements
+}
+
+func (d *Dialect) table(t *catalog.Table) string {
+	var lines []string
+	key := t.PrimaryKey()
+	for _, c := range t.Columns {
+		lines = append(lines, d.column(c, key))
+	}
+	counted := slices.ContainsFunc(t.Columns, func(c *catalog.Column) bool { return c.Identity != nil })
+	for _, x := range t.Indexes {
+		switch {
+		case x.Primary && !counted:
+			lines = append(lines, dialect.Words("PRIMARY KEY", d.parts(x), x.Options))
+		case !x.Primary && x.Constraint:
+			lines = append(lines, dialect.Words("UNIQUE", d.parts(x), x.Options))
+		}
+	}
+	for _, c := range t.Checks {
+		lines = append(lines, d.Check(c))
+	}
+	for _, k := range t.ForeignKeys {
+		lines = append(lines, d.ForeignKey(k))
+	}
+	return dialect.Words("CREATE TABLE", d.Qualify(t.Name), dialect.Body(lines), t.Options)
+}
+
+func (d *Dialect) column(c *catalog.Column, key *catalog.Index) string {
+	words := []string{d.Quote(c.Name), c.Type.Native, dialect.If(c.NotNull, "NOT NULL")}
+	switch {
+	case c.Identity != nil:
+		words = append(words, "PRIMARY KEY", key.Options, dialect.If(c.Options == AutoIncrement, AutoIncrement))
+	case c.NotNull && c.Options != AutoIncrement:
+		words = append(words, c.Options)
+	}
+	switch {
+	case c.Generated != nil:
+		words = append(words, "GENERATED ALWAYS AS ("+c.Generated.SQL+")", dialect.If(!c.Virtual, "STORED"))
+	case c.Default == nil:
+	case expr.Constant(c.Default.Tree) != nil && !strings.Contains(c.Default.SQL, "||"):
+		words = append(words, "DEFAULT "+c.Default.SQL)
+	default:
+		words = append(words, "DEFAULT ("+c.Default.SQL+")")
+	}
+	return dialect.Words(append(words, dialect.Clause("COLLATE", c.Collation.Native))...)
+}
+
+func (d *Dialect) parts(x *catalog.Index) string {
+	return "(" + dialect.Join(x.Parts, func(p catalog.IndexPart) string {
+		return dialect.Words(d.Key(p), dialect.KeyCollation(p), dialect.If(p.Descending, "DESC"))
+	}) + ")"
+}
+
+func (d *Dialect) index(t *catalog.Table, x *catalog.Index) string {
+	var where string
+	if x.Where != nil {
+		where = "WHERE " + x.Where.SQL
+	}
+	return dialect.Words("CREATE", dialect.If(x.Unique, "UNIQUE"), "INDEX", d.Quote(x.Name), "ON", d.Qualify(t.Name), d.parts(x), where)
+}
+
+// onUpdate stamps a column when another one changes, unless the statement gives it a new value itself.
+func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) string {
+	others := slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return c.Generated != nil || c.OnUpdate != nil })
+	row := func(record string) string {
+		return "(" + dialect.Join(others, func(c *catalog.Column) string { return record + "." + d.Quote(c.Name) }) + dialect.If(len(others) == 0, "0") + ")"
+	}
+	return fmt.Sprintf("CREATE TRIGGER %s AFTER UPDATE ON %s\n  WHEN NEW.%s IS OLD.%[3]s AND %s IS NOT %s\n  BEGIN UPDATE %[2]s SET %[3]s = %[6]s WHERE _rowid_ = NEW._rowid_; END",
+		d.Quote(c.OnUpdate.Trigger), d.Qualify(t.Name), d.Quote(c.Name), row("NEW"), row("OLD"), c.OnUpdate.Value.SQL)
+}
+
+// Relax lets a column take NULLs.
+func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {
+	return fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL", d.Qualify(table), d.Quote(c.Name))
+}
+
+// Refill checks the foreign keys, which a load does not, and moves counters on to the source's.
+func (d *Dialect) Refill(tables *catalog.Catalog) []endpoint.Statement {
+	var s dialect.Script
+	for _, t := range tables.Tables {
+		s.CheckOrphans(d.Quoter, t)
+		for _, c := range t.Columns {
+			if c.Options != AutoIncrement || c.Identity == nil || c.Identity.Counter.Next == nil {
+				continue
+			}
+			last, name := new(big.Int).Sub(c.Identity.Counter.Next, big.NewInt(1)), String(t.Name.Name)
+			if !last.IsInt64() {
+				last.SetInt64(math.MaxInt64)
+			}
+			s.Add(endpoint.PhaseAfter, dialect.StepCounters, t.Name, dialect.Describe("counter", c.Name, t.Name),
+				fmt.Sprintf("INSERT INTO sqlite_sequence SELECT %s, 0 WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = %[1]s)", name),
+				fmt.Sprintf("UPDATE sqlite_sequence SET seq = max(seq, %s) WHERE name = %s", last, name))
+		}
+	}
+	return s.Statements
+}

@@ -1,0 +1,189 @@
+package sqlite
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+)
+
+const (
+	// floatDigits is the most digits that any decimal keeps when it is stored as a float.
+	floatDigits = 15
+	// anything is what a column holds, as any column takes text. A REAL loses only the sign of zero.
+	anything = catalog.NonFinite | catalog.NUL | catalog.ZeroDates | catalog.FarYears | catalog.Malformed
+)
+
+// An Affinity is the type that a column turns values into when it can.
+type Affinity int
+
+// The affinities.
+const (
+	AffinityNumeric Affinity = iota
+	AffinityInteger
+	AffinityText
+	AffinityBlob
+	AffinityReal
+)
+
+// AffinityOf applies SQLite's rules to a declared type.
+func AffinityOf(native string) Affinity {
+	name := strings.ToUpper(native)
+	has := func(part string) bool { return strings.Contains(name, part) }
+	switch {
+	case has("INT"):
+		return AffinityInteger
+	case has("CHAR"), has("CLOB"), has("TEXT"):
+		return AffinityText
+	case has("BLOB"), name == "", name == "ANY":
+		return AffinityBlob
+	case has("REAL"), has("FLOA"), has("DOUB"):
+		return AffinityReal
+	default:
+		return AffinityNumeric
+	}
+}
+
+var namedKinds = map[string]catalog.Kind{
+	"bool": catalog.Bool, "boolean": catalog.Bool, "numeric": catalog.Decimal, "decimal": catalog.Decimal, "decimal_text": catalog.Decimal,
+	"date": catalog.Date, "time": catalog.Time, "datetime": catalog.Timestamp, "timestamp": catalog.Timestamp,
+	"timestamptz": catalog.Instant, "timestamp with time zone": catalog.Instant, "duration": catalog.Duration,
+	"uuid": catalog.UUID, "json": catalog.JSON, "json_text": catalog.JSON,
+}
+
+// ParseType reads a native type.
+func (d *Dialect) ParseType(native string) catalog.Type { return ParseType(native) }
+
+// ParseType reads a declared type as the hint that it is.
+func ParseType(native string) catalog.Type {
+	name, affinity := dialect.SplitType(native), AffinityOf(native)
+	t := catalog.Type{Kind: namedKinds[name.Base], Native: native, Holds: anything, Loose: true, Cells: true}
+	switch {
+	case t.Kind == catalog.Decimal:
+		t.Precision, t.Scale, t.Inexact = name.Arg(0, 0), name.Arg(1, 0), affinity != AffinityText
+		if t.Scale > t.Precision || t.Scale < 0 {
+			t.Precision, t.Scale = 0, 0
+		}
+	case t.Kind == catalog.Timestamp || t.Kind == catalog.Instant || t.Kind == catalog.Time || t.Kind == catalog.Duration:
+		t.Scale = 6
+	case t.Kind != "":
+	case affinity == AffinityInteger:
+		t.Kind, t.Width = catalog.Int, 64
+	case affinity == AffinityText:
+		t.Kind, t.Length = catalog.Text, int64(max(0, name.Arg(0, 0)))
+	case affinity == AffinityReal:
+		t.Kind, t.Width = catalog.Float, 64
+	case strings.Contains(name.Base, "blob") || strings.Contains(name.Base, "binary") || name.Base == "bytea":
+		t.Kind = catalog.Bytes
+	default:
+		t.Kind = catalog.Dynamic
+	}
+	return t
+}
+
+// WantsProfile is true for numbers that may or may not fit SQLite's own.
+func (d *Dialect) WantsProfile(c endpoint.ColumnRequest) bool {
+	t := c.Column.Type
+	return !keeps(c) && t.Kind == catalog.Int && t.Unsigned && t.Width == 64
+}
+
+func keeps(c endpoint.ColumnRequest) bool { return c.Cast || c.From.Family == Name }
+
+// MapColumns chooses types for the columns of one table.
+func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ [][]int) []endpoint.Mapping {
+	mappings := make([]endpoint.Mapping, len(columns))
+	for i, c := range columns {
+		m := endpoint.Mapping{Type: c.Column.Type}
+		if !keeps(c) {
+			m = d.mapType(c)
+		}
+		if c.From.Family == Name {
+			m.Collation = c.Column.Collation
+		} else if c.Insensitive && m.Type.Kind == catalog.Text && c.Column.Collation.Fold != catalog.FoldNone {
+			m.Collation = Collation("NOCASE")
+		}
+		mappings[i] = m
+	}
+	return mappings
+}
+
+// Collation describes a collation by its name.
+func Collation(name string) catalog.Collation {
+	c := catalog.Collation{Native: strings.ToUpper(name)}
+	switch c.Native {
+	case "BINARY", "":
+		c.Native = ""
+	case "NOCASE":
+		c.Fold = catalog.FoldASCII
+	case "RTRIM":
+		c.Pad = true
+	default: // one that an application brings
+		c.Native = Quoter.Quote(name)
+	}
+	return c
+}
+
+func (d *Dialect) mapType(c endpoint.ColumnRequest) endpoint.Mapping {
+	from, name := c.Column.Type, d.Quote(c.Column.Name)
+	m := endpoint.Mapping{Type: catalog.Type{Kind: from.Kind, Width: from.Width, Scale: from.Scale, Holds: anything}}
+	t := &m.Type
+	switch from.Kind {
+	case catalog.Bool, catalog.Date, catalog.Time, catalog.Duration, catalog.UUID:
+		t.Native = strings.ToUpper(string(from.Kind))
+	case catalog.Int:
+		// Only INTEGER makes a primary key number its rows, so only an identity gets that name.
+		t.Width, t.Native = 64, "INT"
+		if c.Profile != nil && c.Profile.Huge {
+			*t, m.Note = catalog.Type{Kind: catalog.Text, Native: "DECIMAL_TEXT(20,0)"}, dialect.TextNote(from.Kind)
+		} else if c.Column.Identity != nil {
+			t.Native = "INTEGER"
+		} else if from.Width > 32 {
+			t.Native = "BIGINT"
+		}
+	case catalog.Decimal:
+		size := dialect.If(from.Precision > 0, fmt.Sprintf("(%d,%d)", from.Precision, from.Scale))
+		if from.Precision > 0 && from.Precision <= floatDigits {
+			t.Precision, t.Inexact, t.Native = from.Precision, true, "DECIMAL"+size
+			m.Note = "decimals are stored as floats, which keep their 15 digits or fewer"
+		} else {
+			*t, m.Note = catalog.Type{Kind: catalog.Text, Native: "DECIMAL_TEXT" + size}, dialect.TextNote(from.Kind)
+		}
+	case catalog.Float:
+		t.Native = "REAL"
+	case catalog.Text:
+		t.Native = "TEXT"
+		if from.Length > 0 {
+			t.Native = fmt.Sprintf("VARCHAR(%d)", from.Length)
+		}
+	case catalog.Bytes:
+		t.Native = "BLOB"
+	case catalog.Timestamp:
+		t.Native = "DATETIME"
+	case catalog.Instant:
+		t.Native, m.Note = "TIMESTAMPTZ", "moments become text in UTC"
+	case catalog.JSON, catalog.Array:
+		// Without TEXT in its name, the column would turn the document 1.0 into a number.
+		t.Kind, t.Native, m.Guard = catalog.JSON, "JSON_TEXT", fmt.Sprintf("%s IS NULL OR json_valid(%[1]s)", name)
+		m.Note = dialect.If(from.Kind == catalog.Array, dialect.NoteArrayJSON)
+	case catalog.Enum:
+		t.Kind, t.Native, m.Guard = catalog.Text, "TEXT", fmt.Sprintf("%s IN (%s)", name, dialect.Join(from.Labels, String))
+	case catalog.Set, catalog.XML:
+		t.Kind, t.Native = catalog.Text, "TEXT"
+	case catalog.Geometry:
+		t.Kind, t.Native, m.Note = catalog.Bytes, "BLOB", dialect.NoteWKB
+	default:
+		t.Kind, t.Native, m.Note = catalog.Text, "TEXT", dialect.TextNote(from.Kind)
+	}
+	return m
+}
+
+// Verbatim moves each cell with the type that it has.
+func (d *Dialect) Verbatim(columns []*catalog.Column, _ bool) []catalog.Kind {
+	kinds := make([]catalog.Kind, len(columns))
+	for i := range kinds {
+		kinds[i] = catalog.Dynamic
+	}
+	return kinds
+}
