@@ -1,0 +1,82 @@
+// Package cast reads the rules with which users choose column types, in the
+// language of pgloader's CAST, and matches them to columns.
+package cast
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/expr"
+)
+
+// A Rule says what becomes of the columns that it matches.
+type Rule struct {
+	// Text is the rule as it was written.
+	Text string
+	// Type is the source type that it matches. Otherwise it matches Column: [schema,] table, column.
+	Type   string
+	Column []string
+
+	guards []guard
+	// withIdentity and withOnUpdate must equal the column's properties.
+	withIdentity, withOnUpdate bool
+
+	// To is the target's native type; empty to leave the choice to decant.
+	To                                                           string
+	DropDefault, DropTypemod, DropNotNull, SetNotNull, DropExtra bool
+	// Using names a transform.
+	Using string
+}
+
+type guard func(c *catalog.Column) bool
+
+// Matches reports whether the rule is about a column. Names match without case.
+func (r *Rule) Matches(table catalog.Name, c *catalog.Column) bool {
+	if r.Type == "" {
+		path := []string{table.Schema, table.Name, c.Name}
+		return slices.EqualFunc(r.Column, path[len(path)-len(r.Column):], strings.EqualFold)
+	}
+	_, serial := expr.SequenceOf(c.Default)
+	return typeName(r.Type) == typeName(c.Type.Native) &&
+		r.withIdentity == (c.Identity != nil || serial) && r.withOnUpdate == (c.OnUpdate != nil) &&
+		!slices.ContainsFunc(r.guards, func(g guard) bool { return !g(c) })
+}
+
+var aliases = map[string]string{
+	"integer": "int", "int4": "int", "int2": "smallint", "int8": "bigint", "bool": "boolean", "numeric": "decimal",
+	"character varying": "varchar", "character": "char", "double precision": "double", "float8": "double", "float4": "real",
+	"timestamp without time zone": "timestamp", "timestamp with time zone": "timestamptz",
+	"time without time zone": "time", "time with time zone": "timetz", "bit varying": "varbit",
+}
+
+// typeName reduces a type to the name that all its spellings share.
+func typeName(native string) string {
+	words := slices.DeleteFunc(strings.Fields(dialect.SplitType(native).Base), func(w string) bool { return w == "unsigned" || w == "zerofill" })
+	name := strings.Join(words, " ")
+	return cmp.Or(aliases[name], name)
+}
+
+// TargetType returns the type that the rule gives a column, with the source's
+// length or precision if the rule keeps it and the new type takes one of that sort.
+func (r *Rule) TargetType(from catalog.Type, parse func(native string) catalog.Type) catalog.Type {
+	to, size := parse(r.To), dialect.SplitType(from.Native).Args
+	if r.DropTypemod || len(size) == 0 || strings.Contains(r.To, "(") {
+		return to
+	}
+	name := typeName(r.To)
+	timed := func(t catalog.Type) bool {
+		return slices.Contains([]catalog.Kind{catalog.Time, catalog.Duration, catalog.Timestamp, catalog.Instant}, t.Kind)
+	}
+	sized := slices.Contains([]string{"varchar", "char", "varbinary", "binary", "bit", "varbit", "decimal"}, name) && parse(r.To+"(2)").Kind == from.Kind
+	if !sized && (!timed(to) || !timed(from) || name == "interval") {
+		return to
+	}
+	modifier := "(" + strings.Join(size, ",") + ")"
+	if at := strings.Index(strings.ToLower(r.To), " with"); at >= 0 {
+		return parse(r.To[:at] + modifier + r.To[at:])
+	}
+	return parse(r.To + modifier)
+}

@@ -1,0 +1,375 @@
+package convert
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"math/big"
+	"strings"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+// A Table is what a Converter needs to know: the columns, and what to tell people when a value does not fit.
+type Table struct {
+	Name    catalog.Name `json:"-"`
+	Columns []*Spec      `json:"columns"`
+	// Key holds the positions of the columns that identify a row.
+	Key []int `json:"key,omitempty"`
+	// TextType and BytesType are the target's types that hold any text and any
+	// bytes. They are empty when the target's types are not decant's to choose.
+	TextType  string `json:"-"`
+	BytesType string `json:"-"`
+}
+
+// ReadFields returns the fields of the source's batches.
+func (t *Table) ReadFields() []batch.Field {
+	return t.fields(func(s *Spec) batch.Field { return batch.Field{Name: s.Source, Type: s.Read} })
+}
+
+// WriteFields returns the fields of the target's batches.
+func (t *Table) WriteFields() []batch.Field {
+	return t.fields(func(s *Spec) batch.Field { return batch.Field{Name: s.Target, Type: s.Write} })
+}
+
+func (t *Table) fields(of func(*Spec) batch.Field) []batch.Field {
+	fields := make([]batch.Field, len(t.Columns))
+	for i, s := range t.Columns {
+		fields[i] = of(s)
+	}
+	return fields
+}
+
+// A Converter converts the batches of one chunk. It is not safe for concurrent use.
+type Converter struct {
+	table   *Table
+	columns []*column
+	out     []*batch.Column
+}
+
+// New chooses each column's conversion and checks.
+func New(t *Table) *Converter {
+	c := &Converter{table: t}
+	for _, spec := range t.Columns {
+		col := newColumn(spec)
+		c.columns, c.out = append(c.columns, col), append(c.out, col.out)
+	}
+	return c
+}
+
+// Convert returns the rows of in for the target, or a *ValueError. The result
+// may share memory with in, and is valid until the next call.
+func (c *Converter) Convert(in *batch.Batch) (*batch.Batch, error) {
+	for i, col := range c.columns {
+		if row, err := col.convert(in.Columns[i]); err != nil {
+			return nil, c.table.valueError(in, row, i, err)
+		}
+	}
+	return in.With(c.out), nil
+}
+
+// Count returns how many values of a column a conversion has changed so far.
+func (c *Converter) Count(column int, conversion string) int64 {
+	return c.columns[column].counts[conversion]
+}
+
+// Relaxed returns the columns that are NOT NULL and have been given a NULL, so that their Relax must run first.
+func (c *Converter) Relaxed() (columns []*Spec) {
+	for _, col := range c.columns {
+		if col.relaxed {
+			columns = append(columns, col.Spec)
+		}
+	}
+	return columns
+}
+
+// Constant converts one value, as fill appends it to a column of the source's
+// type. It returns the target's canonical text, or nil for NULL.
+func Constant(spec Spec, fill func(*batch.Column) error) (*string, error) {
+	spec.NotNull = false
+	in, col := batch.NewColumn(batch.Field{Type: spec.Read}), newColumn(&spec)
+	if err := fill(in); err != nil {
+		return nil, err
+	}
+	if _, err := col.convert(in); err != nil {
+		return nil, err
+	}
+	text, flawed := col.out.Flaw(0)
+	if !flawed {
+		if col.out.IsNull(0) {
+			return nil, nil
+		}
+		text = string(value.FormatterOf(spec.Write)(nil, col.out, 0))
+	}
+	return &text, nil
+}
+
+type column struct {
+	*Spec
+	out *batch.Column
+	// cell converts one cell that is not NULL into out; nil if the cells can stay as they are.
+	cell    func(in *batch.Column, i int) error
+	checks  []check
+	counts  map[string]int64
+	relaxed bool
+
+	format      value.Formatter
+	parse       value.Parser
+	steps       []step
+	text, spare []byte
+}
+
+// A step rewrites canonical text. Those with a name are counted when they change it.
+type step struct {
+	name  string
+	apply Transform
+}
+
+func newColumn(s *Spec) *column {
+	c := &column{Spec: s, out: batch.NewColumn(batch.Field{Name: s.Target, Type: s.Write}), counts: map[string]int64{}}
+	if s.Verbatim {
+		return c
+	}
+	c.format, c.parse, c.steps, c.checks = value.FormatterOf(s.Read), value.ParserOf(s.Write), stepsOf(s), checksOf(s)
+	switch from, to := s.Read, s.Write; {
+	case len(c.steps) > 0:
+		c.cell = c.viaText
+	case sameCells(from, to):
+	case from.Kind == catalog.Int && to.Kind == catalog.Bool:
+		c.cell = c.intToBool
+	case from.Kind == catalog.Float && to.Kind == catalog.Float && to.Width == 64:
+		c.cell = c.widenFloat
+	case from.Kind == catalog.Dynamic:
+		c.cell = c.fromDynamic
+	default:
+		c.cell = c.viaText
+	}
+	return c
+}
+
+// sameCells reports whether the cells of one type are already cells of the other.
+func sameCells(from, to catalog.Type) bool {
+	clocks := func(t catalog.Type) bool { return t.Kind == catalog.Timestamp || t.Kind == catalog.Instant }
+	spans := func(t catalog.Type) bool { return t.Kind == catalog.Time || t.Kind == catalog.Duration }
+	switch {
+	case from.Kind == to.Kind:
+		return batch.LayoutOf(from) == batch.LayoutOf(to)
+	case clocks(from) && clocks(to), spans(from) && spans(to):
+		return true
+	case from.Kind == catalog.Dynamic || to.Kind == catalog.Dynamic || to.Kind == catalog.Decimal || to.Kind == catalog.UUID || from.Dated():
+		return false
+	default:
+		return batch.LayoutOf(from) == batch.LayoutBytes && batch.LayoutOf(to) == batch.LayoutBytes
+	}
+}
+
+func stepsOf(s *Spec) (steps []step) {
+	if s.unpads() {
+		steps = append(steps, step{Padding, rightTrim})
+	}
+	for _, name := range s.Transforms {
+		steps = append(steps, step{name, transforms[name].apply})
+	}
+	switch from, to := s.Read, s.Write; {
+	case len(s.Transforms) > 0:
+	case from.Kind == catalog.Array && to.Kind == catalog.JSON:
+		steps = append(steps, step{apply: func(dst, text []byte) ([]byte, error) { return value.AppendArrayJSON(dst, text, from.Elem.Kind) }})
+	case from.Kind == catalog.Bits && to.Numeric():
+		steps = append(steps, step{apply: rebase(2, 10, 0)})
+	case (from.Numeric() || from.Kind == catalog.Bool) && to.Kind == catalog.Bits:
+		steps = append(steps, step{apply: rebase(10, 2, int(to.Length))})
+	case from.Kind == catalog.Instant && to.Kind == catalog.Text:
+		steps = append(steps, step{apply: markUTC})
+	}
+	return steps
+}
+
+// convert fills or aliases out. On an error it returns the row that has it.
+func (c *column) convert(in *batch.Column) (row int, err error) {
+	if c.cell == nil {
+		c.out.Alias(in)
+		row, err = c.settleFlaws()
+	} else {
+		row, err = c.rewrite(in)
+	}
+	if err != nil {
+		return row, err
+	}
+	c.counts[Retype] += int64(in.Len() - in.Nulls())
+	if c.dropsSign() && !c.Verbatim {
+		c.countNegativeZeros()
+	}
+	for _, check := range c.checks {
+		if row, err := check(c.out); err != nil {
+			return row, err
+		}
+	}
+	return c.checkNulls(in)
+}
+
+func (c *column) rewrite(in *batch.Column) (row int, err error) {
+	c.out.Reset()
+	for i := range in.Len() {
+		if !in.IsNull(i) {
+			err = c.cell(in, i)
+		} else if text, flawed := in.Flaw(i); flawed {
+			err = c.fromFlaw(text)
+		} else {
+			c.out.AppendNull()
+		}
+		if err != nil {
+			return i, err
+		}
+	}
+	return 0, nil
+}
+
+func (c *column) intToBool(in *batch.Column, i int) error {
+	if v := in.Int64(i); v == 0 || v == 1 {
+		c.out.AppendBool(v == 1)
+		return nil
+	}
+	return c.viaText(in, i)
+}
+
+func (c *column) widenFloat(in *batch.Column, i int) error {
+	c.out.AppendFloat(in.Float(i))
+	return nil
+}
+
+func (c *column) fromDynamic(in *batch.Column, i int) error {
+	switch cell := in.Cell(i); {
+	case cell.Class() == batch.ClassInt && c.Write.Kind == catalog.Int && !batch.IsUint64(c.Write):
+		c.out.AppendInt64(cell.Int())
+	case cell.Class() == batch.ClassFloat && c.Write.Kind == catalog.Float && (c.Write.Width == 64 || float64(float32(cell.Float())) == cell.Float()):
+		c.out.AppendFloat(cell.Float())
+	case cell.Class() == batch.ClassText || cell.Class() == batch.ClassBytes:
+		return c.parse(c.out, cell.Bytes())
+	default:
+		return c.viaText(in, i)
+	}
+	return nil
+}
+
+func (c *column) viaText(in *batch.Column, i int) error {
+	c.text = c.format(c.text[:0], in, i)
+	return c.store()
+}
+
+// store takes c.text through the steps into out.
+func (c *column) store() error {
+	for _, s := range c.steps {
+		result, err := s.apply(c.spare[:0], c.text)
+		null := errors.Is(err, errMakeNull)
+		if err != nil && !null {
+			return err
+		}
+		if s.name != "" && (null || !bytes.Equal(result, c.text)) {
+			c.counts[s.name]++
+		}
+		if null {
+			c.out.AppendNull()
+			return nil
+		}
+		c.text, c.spare = result, c.text
+	}
+	return c.parse(c.out, c.text)
+}
+
+// fromFlaw lets a transform or a text column have a cell that is no value of its own type.
+func (c *column) fromFlaw(text string) error {
+	c.text = append(c.text[:0], text...)
+	if err := c.store(); err == nil || !c.Write.Dated() {
+		return err
+	}
+	keep, err := c.judgeFlaw(text)
+	if keep {
+		c.out.AppendFlaw(text)
+	} else if err == nil {
+		c.out.AppendNull()
+	}
+	return err
+}
+
+func (c *column) settleFlaws() (row int, err error) {
+	keep := false
+	for _, flaw := range c.out.Flaws {
+		if keep, err = c.judgeFlaw(flaw.Text); err != nil {
+			return flaw.Row, err
+		}
+	}
+	if !keep {
+		c.out.Flaws = nil
+	}
+	return 0, nil
+}
+
+// judgeFlaw says whether a flaw goes to the target as it is, or as NULL, or is an error.
+func (c *column) judgeFlaw(text string) (keep bool, err error) {
+	switch {
+	case !c.Read.Can(catalog.ZeroDates):
+		return false, errBeyondRange
+	case c.Write.Can(catalog.ZeroDates):
+		return true, nil
+	case strings.Trim(text, "0-:. ") == "":
+		c.counts[ZeroDate]++
+		return false, nil
+	case hasZeroPart([]byte(text)):
+		return false, errPartlyZero
+	default:
+		return false, errNoSuchDate
+	}
+}
+
+func (c *column) countNegativeZeros() {
+	for i := range c.out.Len() {
+		if v := c.out.Float(i); v == 0 && math.Signbit(v) {
+			c.counts[NegativeZero]++
+		}
+	}
+}
+
+func (c *column) checkNulls(in *batch.Column) (row int, err error) {
+	if !c.NotNull || c.out.Nulls() == len(c.out.Flaws) {
+		return 0, nil
+	}
+	for i := range c.out.Len() {
+		if _, kept := c.out.Flaw(i); kept || !c.out.IsNull(i) {
+			continue
+		}
+		if _, flawed := in.Flaw(i); !flawed && in.IsNull(i) {
+			return i, errNull
+		}
+		if c.Relax == "" {
+			return i, errBecomesNull
+		}
+		c.relaxed = true
+	}
+	return 0, nil
+}
+
+// rebase rewrites a whole number in another base, with at least so many digits.
+func rebase(from, to, digits int) Transform {
+	return func(dst, text []byte) ([]byte, error) {
+		n, ok := new(big.Int).SetString(strings.NewReplacer("true", "1", "false", "0").Replace(string(text)), from)
+		if !ok || n.Sign() < 0 {
+			return nil, errNotUnsigned
+		}
+		out := n.Text(to)
+		return append(append(dst, strings.Repeat("0", max(0, digits-len(out)))...), out...), nil
+	}
+}
+
+// markUTC says so in the text of a moment, which has nothing else to say it.
+func markUTC(dst, text []byte) ([]byte, error) {
+	clock, bc := bytes.CutSuffix(text, []byte(" BC"))
+	if dst = append(dst, clock...); !value.NonFinite(clock) {
+		dst = append(dst, "+00:00"...)
+	}
+	if bc {
+		dst = append(dst, " BC"...)
+	}
+	return dst, nil
+}

@@ -1,0 +1,113 @@
+package convert
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+// Reasons. Each follows the value in a sentence.
+var (
+	errBeyondRange  = errors.New("is beyond the range of dates that decant converts")
+	errPartlyZero   = errors.New("is a date with a zero part")
+	errNoSuchDate   = errors.New("is not a date of the calendar")
+	errNull         = errors.New("is not allowed in the target column")
+	errBecomesNull  = errors.New("would become NULL, which the target column does not allow")
+	errNotUnsigned  = errors.New("is not a whole number of 0 or more")
+	errNotBits      = errors.New("is not a string of 0s and 1s")
+	errNotTimeOfDay = errors.New("is not a time of day")
+	errNUL          = errors.New("holds the character U+0000, which the target's text cannot")
+	errEscapedNUL   = errors.New(`holds \u0000, which the target's JSON type cannot`)
+	errMalformed    = errors.New("is not valid text in its character set")
+	errNotJSON      = errors.New("is not valid JSON")
+	errFragileJSON  = errors.New("has a number that the target's JSON type would round, or a key twice")
+)
+
+// A ValueError is a value that the target cannot hold, with enough to find it at the source.
+type ValueError struct {
+	Table, Column string
+	// Key and Value are for people: quoted, and cut if they are long.
+	Key, Value string
+	// Reason says what is wrong with the value, and Advice what would help.
+	Reason error
+	Advice string
+}
+
+// Error reads: table "orders", row id=4182, column "total": 1234.567 does not fit numeric(6,2); ...
+func (e *ValueError) Error() string {
+	return fmt.Sprintf("table %q, row %s, column %q: %s %v; %s", e.Table, e.Key, e.Column, e.Value, e.Reason, e.Advice)
+}
+
+func (e *ValueError) Unwrap() error { return e.Reason }
+
+func (t *Table) valueError(in *batch.Batch, row, column int, reason error) error {
+	key := make([]string, len(t.Key))
+	for i, k := range t.Key {
+		key[i] = in.Columns[k].Name + "=" + show(in.Columns[k], row)
+	}
+	spec := t.Columns[column]
+	return &ValueError{
+		Table: t.Name.String(), Column: spec.Source, Key: strings.Join(key, ", "),
+		Value: show(in.Columns[column], row), Reason: reason, Advice: t.advise(spec, reason),
+	}
+}
+
+const maxShown = 80
+
+func show(c *batch.Column, row int) string {
+	text, flawed := c.Flaw(row)
+	switch {
+	case flawed:
+		return text
+	case c.IsNull(row):
+		return "NULL"
+	}
+	text = string(value.FormatterOf(c.Type)(nil, c, row))
+	cut := ""
+	if len(text) > maxShown {
+		text, cut = text[:maxShown], fmt.Sprintf("… (%d bytes)", len(text))
+	}
+	number := c.Type.Kind == catalog.Dynamic && (c.Cell(row).Class() == batch.ClassInt || c.Cell(row).Class() == batch.ClassFloat)
+	if !number && !c.Type.Numeric() && batch.LayoutOf(c.Type) == batch.LayoutBytes {
+		text = strconv.Quote(text)
+	}
+	return text + cut
+}
+
+var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// advise writes the flag that would help, ready for a shell.
+func (t *Table) advise(s *Spec, reason error) string {
+	flag := func(action string) string {
+		quote := func(name string) string {
+			if plainName.MatchString(name) {
+				return name
+			}
+			return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+		}
+		rule := fmt.Sprintf("column %s.%s %s", quote(t.Name.Name), quote(s.Source), action)
+		return "--cast '" + strings.ReplaceAll(rule, "'", `'\''`) + "'"
+	}
+	switch {
+	case errors.Is(reason, errNUL):
+		return "to drop that character, add " + flag("using remove-null-characters")
+	case errors.Is(reason, errPartlyZero) && t.TextType == "":
+		return "to load it as NULL, add " + flag("using "+zeroDatesToNull)
+	case errors.Is(reason, errPartlyZero):
+		return "to load it as NULL, add " + flag("drop not null using "+zeroDatesToNull) + "; to keep it, " + flag("to "+t.TextType)
+	case t.TextType == "":
+		return "mend the value in the source, or change the column in the target"
+	case errors.Is(reason, errNull):
+		return "to allow it, add " + flag("drop not null")
+	case errors.Is(reason, errMalformed):
+		return "to keep its bytes, add " + flag("to "+t.BytesType)
+	default:
+		return "to keep it as text, add " + flag("to "+t.TextType)
+	}
+}

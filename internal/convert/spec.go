@@ -1,0 +1,60 @@
+// Package convert turns batches of source values into batches that a target can
+// store exactly. It stands before every writer, because servers and drivers
+// round, clamp and cut without a word.
+package convert
+
+import (
+	"slices"
+
+	"github.com/decantdb/decant/catalog"
+)
+
+// A Spec says how one column travels.
+type Spec struct {
+	// Source and Target are the column's names.
+	Source string `json:"source"`
+	Target string `json:"target"`
+	// Read is its type in the source's batches and Write in the target's. Verbatim
+	// columns are neither converted nor checked.
+	Read     catalog.Type `json:"read"`
+	Write    catalog.Type `json:"write"`
+	Verbatim bool         `json:"verbatim,omitempty"`
+	// Transforms are applied to the canonical text, in order.
+	Transforms []string `json:"transforms,omitempty"`
+	NotNull    bool     `json:"notNull,omitempty"`
+	// Relax is the statement that lets the column take the NULL that a zero date becomes.
+	Relax string `json:"relax,omitempty"`
+}
+
+// The conversions that change only some of a column's values. A transform's name is one too.
+const (
+	ZeroDate     = "zero date"
+	Padding      = "padding"
+	NegativeZero = "negative zero"
+	// Retype stands for those that concern every value.
+	Retype = "type"
+)
+
+// Implied lists the conversions that the two types of s bring with them.
+func (s *Spec) Implied() []string {
+	var names []string
+	for name, applies := range map[string]bool{ZeroDate: s.nullsZeroDates(), Padding: s.unpads(), NegativeZero: s.dropsSign()} {
+		if applies && !s.Verbatim {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (s *Spec) lacks(h catalog.Holds) bool { return s.Read.Can(h) && !s.Write.Can(h) }
+
+func (s *Spec) nullsZeroDates() bool {
+	return s.lacks(catalog.ZeroDates) && s.Read.Dated() && s.Write.Dated() && !slices.Contains(s.Transforms, zeroDatesToNull)
+}
+
+func (s *Spec) unpads() bool { return s.lacks(catalog.Padding) }
+
+func (s *Spec) dropsSign() bool {
+	return s.lacks(catalog.NegativeZero) && s.Write.Kind == catalog.Float
+}

@@ -1,0 +1,222 @@
+package plan
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/expr"
+	"github.com/decantdb/decant/internal/cast"
+	"github.com/decantdb/decant/internal/convert"
+	"github.com/decantdb/decant/job"
+	"github.com/decantdb/decant/value"
+)
+
+// unchanged reports whether a column has the same native type on both sides, and is not transformed.
+func (p *Planner) unchanged(c *column) bool {
+	charset := func(c *catalog.Column) string { return strings.TrimSuffix(c.Collation.Charset, "mb3") }
+	return p.like && c.transforms() == nil && c.dst.Type.Native == c.src.Type.Native &&
+		c.dst.Type.Binary == c.src.Type.Binary && (!p.refill() || c.dst.Type.Kind == c.src.Type.Kind && c.dst.Type.Width == c.src.Type.Width) && charset(c.dst) == charset(c.src)
+}
+
+func (p *Planner) designColumns(t *table) {
+	for _, c := range t.columns {
+		t.dst.Columns = append(t.dst.Columns, c.dst)
+	}
+	for _, c := range t.columns {
+		src, dst, rule := c.src, c.dst, c.rule
+		if rule == nil {
+			rule = &cast.Rule{}
+		}
+		dst.NotNull = rule.SetNotNull || src.NotNull && !rule.DropNotNull && !(src.FromType.NotNull && p.unchanged(c))
+		dst.Comment = p.comment(t, catalog.KindColumn, src.Name, src.Comment)
+		dst.Options = p.options(t, catalog.KindColumn, src.Name, src.Options, c.identity == nil)
+		if c.identity != nil && !rule.DropExtra {
+			p.designIdentity(c)
+		}
+		if src.Default != nil && c.identity == nil && !rule.DropDefault && !(src.FromType.Default && p.unchanged(c)) {
+			p.designDefault(c)
+		}
+		if src.OnUpdate != nil && !rule.DropExtra {
+			p.designOnUpdate(c)
+		}
+		if src.Generated != nil {
+			p.designGenerated(c)
+		}
+		p.noteCollation(c)
+	}
+}
+
+// comment returns a comment if it is to be carried.
+func (p *Planner) comment(t *table, kind catalog.ObjectKind, name, text string) string {
+	switch {
+	case text == "" || p.Job.Omits(job.Comments):
+	case p.traits.Comments:
+		return text
+	default:
+		p.omit(t, "comment on "+kind, name, text, "%s keeps no comments", p.design.Engine.Name)
+	}
+	return ""
+}
+
+// options returns native options if the target understands them.
+func (p *Planner) options(t *table, kind catalog.ObjectKind, name, text string, list bool) string {
+	if p.like {
+		return text
+	}
+	if text != "" && list {
+		p.differs(t, kind, name, false, "it is not %s, which only %s has", text, p.Source.Engine.Name)
+	}
+	return ""
+}
+
+func (p *Planner) designIdentity(c *column) {
+	identity := *c.identity
+	c.dst.Identity = &identity
+	t, counter := c.table, &identity.Counter
+	if p.traits.Sequences {
+		source := counter.Name.Name
+		counter.Name.Schema = t.dst.Name.Schema
+		p.names.grant(p.partName(t, catalog.KindSequence, source, []string{c.dst.Name}, "seq", &counter.Name.Name))
+	}
+	if identity.Always && !p.like {
+		p.differs(t, "identity", c.src.Name, false, "it also accepts values that an INSERT gives")
+	}
+	if counter.Next == nil {
+		p.omit(t, "counter", c.src.Name, "", "this user may not read it; the target goes on from the highest value")
+	}
+	if p.Job.Omits(job.IdentityValues) {
+		counter.Next = nil
+	}
+}
+
+func (p *Planner) designDefault(c *column) {
+	e := c.src.Default
+	var sql string
+	var err error
+	constant := expr.Constant(e.Tree)
+	_, drawn := expr.SequenceOf(e)
+	switch {
+	case constant != nil && constant.Op == catalog.OpNull && !p.like:
+		return
+	case constant != nil && !p.unchanged(c):
+		var text *string
+		if text, err = convert.Constant(p.spec(c), func(in *batch.Column) error { return appendConstant(in, constant) }); err == nil && text == nil {
+			c.dst.NotNull = false
+			p.differs(c.table, "default", c.src.Name, false, "it becomes NULL, so the column takes NULLs")
+			return
+		} else if err == nil {
+			sql = p.Dialect.Spelling().Literal(c.dst.Type, *text)
+		}
+	case !p.traits.DefaultColumns && !p.like && len(columnsOf(e)) > 0:
+		err = errors.New("the target's defaults cannot use other columns")
+	case drawn:
+		sql, err = p.translator(c.table, false).Value(e, c.dst.Type)
+	case constant == nil && !p.traits.DefaultExpressions:
+		// Only a clock can do, and the dialect knows whether it has one for this type.
+		if sql, err = p.translator(c.table, false).Value(e, c.dst.Type); err == nil && len(e.Tree.Args) > 0 {
+			err = fmt.Errorf("%s has no expressions as defaults", p.design.Engine)
+		}
+	default:
+		sql, err = p.express(c.table, e, c, func(tr *expr.Translator) (string, error) { return tr.Value(e, c.dst.Type) })
+	}
+	if err != nil {
+		if constant != nil {
+			err = fmt.Errorf("its value %w", err)
+		}
+		p.omit(c.table, "default", c.src.Name, e.SQL, "%v", err)
+		return
+	}
+	c.dst.Default = &catalog.Expr{SQL: sql, Tree: e.Tree}
+	if name, ok := expr.SequenceOf(e); ok {
+		name = p.sequences[name]
+		c.dst.Default.Tree = expr.NextValue(name.Schema, []expr.Token{{Text: name.Name}})
+	}
+}
+
+// appendConstant appends a constant as the source would store it in the column.
+func appendConstant(in *batch.Column, n *catalog.Node) error {
+	text, t := []byte(n.Text), in.Type
+	switch {
+	case n.Op == catalog.OpNull:
+		in.AppendNull()
+		return nil
+	case n.Op == catalog.OpBytes:
+		var err error
+		if text, err = hex.DecodeString(n.Text); err != nil {
+			return err
+		}
+	case n.Op == catalog.OpBool && t.Kind == catalog.Dynamic:
+		text = []byte(strconv.Itoa(slices.Index([]string{"false", "true"}, n.Text)))
+	case n.Op == catalog.OpNumber && t.Kind == catalog.Bits:
+		number, err := strconv.ParseUint(n.Text, 10, 64)
+		if err != nil {
+			return err
+		}
+		text = fmt.Appendf(nil, "%0*b", t.Length, number)
+	}
+	err := value.ParserOf(t)(in, text)
+	if err != nil && t.Dated() && t.Can(catalog.ZeroDates) {
+		in.AppendFlaw(string(text))
+		return nil
+	}
+	return err
+}
+
+func (p *Planner) designOnUpdate(c *column) {
+	e := &c.src.OnUpdate.Value
+	sql, err := p.translator(c.table, false).Value(e, c.dst.Type)
+	if err != nil {
+		p.omit(c.table, "ON UPDATE", c.src.Name, e.SQL, "%v", err)
+		return
+	}
+	c.dst.OnUpdate = &catalog.OnUpdate{Value: catalog.Expr{SQL: sql}}
+	if !p.like {
+		p.names.grant(p.partName(c.table, catalog.KindTrigger, "", []string{c.dst.Name}, "on_update", &c.dst.OnUpdate.Trigger))
+		p.differs(c.table, "ON UPDATE", c.src.Name, false, "a trigger does it")
+	}
+}
+
+func (p *Planner) designGenerated(c *column) {
+	e := c.src.Generated
+	sql, err := p.express(c.table, e, c, func(*expr.Translator) (string, error) {
+		if p.kindOf(c).Kind == catalog.Other {
+			return "", errors.New("its values are stored differently in the target")
+		}
+		return p.translator(c.table, !p.traits.GeneratedChains).Value(e, c.dst.Type)
+	})
+	if !p.traits.GeneratedColumns {
+		err = fmt.Errorf("%s has no generated columns", p.design.Engine)
+	}
+	if err != nil {
+		p.omit(c.table, "generation of column", c.src.Name, e.SQL, "%v; it arrives as a plain column with its values", err)
+		return
+	}
+	c.dst.Generated, c.dst.Virtual = &catalog.Expr{SQL: sql}, c.src.Virtual
+}
+
+func (p *Planner) noteCollation(c *column) {
+	from, to := c.collation, c.dst.Collation
+	switch {
+	case c.src.Type.Kind != catalog.Text || c.dst.Type.Kind != catalog.Text:
+	case from.Fold != to.Fold && to.Fold == catalog.FoldNone && p.Job.Collation != job.CollationInsensitive:
+		p.differs(c.table, "collation", c.src.Name, p.Job.Collation == "",
+			"the source compares without %s, and the target exactly; --collation insensitive keeps the source's way, and --collation exact accepts the change", from.Fold)
+	case from.Fold != to.Fold:
+		p.differs(c.table, "collation", c.src.Name, true, "the source compares without %s, and the target without %s", foldName(from), foldName(to))
+	case to.Pad && !from.Pad && !c.src.Type.Fixed:
+		p.differs(c.table, "collation", c.src.Name, true, "%s ignores trailing spaces when it compares", p.design.Engine)
+	}
+}
+
+func foldName(c catalog.Collation) string {
+	if c.Fold == catalog.FoldNone {
+		return "ignoring anything"
+	}
+	return string(c.Fold)
+}

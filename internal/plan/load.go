@@ -1,0 +1,148 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/convert"
+	"github.com/decantdb/decant/job"
+)
+
+// spec says how a column's values are converted.
+func (p *Planner) spec(c *column) convert.Spec {
+	s := convert.Spec{Source: c.src.Name, Target: c.dst.Name, Read: c.readType(), Write: c.dst.Type, Transforms: c.transforms(), NotNull: c.dst.NotNull}
+	if s.Write.Kind == catalog.Dynamic && s.Read.Kind != catalog.Dynamic {
+		// A column without a type takes values in the form that the engine would have chosen for them.
+		s.Write = p.widest(c.settled)
+	}
+	if s.Read.Kind == catalog.Text && s.Write.Kind == catalog.Bytes && s.Transforms == nil {
+		s.Read = catalog.Type{Kind: catalog.Bytes}
+	}
+	return s
+}
+
+// widest returns the target's own choice for a type.
+func (p *Planner) widest(t catalog.Type) catalog.Type {
+	t.Native = ""
+	return p.Dialect.MapColumns([]endpoint.ColumnRequest{{Column: &catalog.Column{Type: t}}}, nil)[0].Type
+}
+
+// load describes how a table's rows travel.
+func (p *Planner) load(t *table) (*Table, error) {
+	out := &Table{Source: t.src.Name, Target: t.dst.Name, Into: t.dst, After: t.after, Whole: t.whole, Load: convert.Table{Name: t.src.Name}}
+	if t.stage != nil {
+		out.Into = &catalog.Table{Name: *t.stage, Columns: t.dst.Columns}
+	}
+	if !p.refill() {
+		out.Load.TextType, out.Load.BytesType = p.widest(catalog.Type{Kind: catalog.Text}).Native, p.widest(catalog.Type{Kind: catalog.Bytes}).Native
+	}
+	for _, part := range t.parts {
+		out.Rows, out.Bytes = out.Rows+part.Rows, out.Bytes+part.Bytes
+		if p.Job.Only != job.OnlySchema {
+			out.Parts = append(out.Parts, part.Name)
+		}
+	}
+	loaded := p.loaded(t)
+	if len(loaded) == 0 && len(out.Parts) > 0 {
+		return nil, Refusef("table %s has no column whose values can be copied: leave it out with --exclude", t.src.Name)
+	}
+	specs := map[*column]*convert.Spec{}
+	for i, kind := range p.verbatim(loaded) {
+		c := loaded[i]
+		s := p.spec(c)
+		if s.Verbatim = p.unchanged(c); s.Verbatim {
+			if s.Read = c.src.Type; kind != "" {
+				s.Read = catalog.Type{Kind: kind}
+			}
+			s.Write = s.Read
+		}
+		if key := t.dst.PrimaryKey(); s.NotNull && !p.refill() && slices.Contains(s.Implied(), convert.ZeroDate) && (key == nil || !slices.Contains(key.Columns(), s.Target)) {
+			s.Relax = p.Dialect.Relax(t.dst.Name, c.dst)
+		}
+		specs[c], out.Load.Columns = &s, append(out.Load.Columns, &s)
+	}
+	out.Load.Key = keyOf(t, loaded)
+	for _, c := range t.columns {
+		line := &Column{Source: c.src.Name, SourceType: c.src.Type.Native, Target: c.dst.Name, TargetType: c.dst.Type.Native}
+		if specs[c] != nil {
+			line.Conversions = p.conversions(c, specs[c])
+		}
+		out.Columns = append(out.Columns, line)
+	}
+	return out, nil
+}
+
+// loaded returns the columns whose values the target does not make itself.
+func (p *Planner) loaded(t *table) []*column {
+	return slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return c.dst.Generated != nil || p.renumbered(c) })
+}
+
+func (p *Planner) verbatim(columns []*column) []catalog.Kind {
+	if !p.like {
+		return make([]catalog.Kind, len(columns))
+	}
+	sources := make([]*catalog.Column, len(columns))
+	for i, c := range columns {
+		sources[i] = c.src
+	}
+	// An error must be able to show its row's key, so a column that may refuse a NULL is not relayed either.
+	return p.Dialect.Verbatim(sources, !slices.ContainsFunc(columns, func(c *column) bool {
+		return !p.unchanged(c) || c.dst.NotNull && !c.src.NotNull
+	}))
+}
+
+// keyOf picks the columns that tell people which row is meant: a key, or else the first few.
+func keyOf(t *table, loaded []*column) (positions []int) {
+	var names []string
+	for _, x := range t.src.Indexes {
+		if x.Unique && x.Columns() != nil && (x.Primary || names == nil) {
+			names = x.Columns()
+		}
+	}
+	for i, c := range loaded {
+		if slices.Contains(names, c.src.Name) {
+			positions = append(positions, i)
+		}
+	}
+	if positions == nil {
+		positions = []int{0, 1, 2}[:min(3, len(loaded))]
+	}
+	return positions
+}
+
+func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
+	details := slices.Clone(c.why)
+	if c.mapping.Note != "" {
+		details = append(details, c.mapping.Note)
+	}
+	switch from, to := c.src.Type, c.dst.Type; {
+	case s.Verbatim || !c.cast() && !p.refill():
+	case from.Kind == catalog.Instant && to.Kind == catalog.Timestamp, from.Kind == catalog.Timestamp && to.Kind == catalog.Instant:
+		details = append(details, "wall-clock times are taken to be in UTC")
+	case from.Kind != to.Kind || to.Binary && !from.Binary:
+		details = append(details, "values become "+to.String())
+	}
+	if len(details) > 0 {
+		list = append(list, Conversion{Name: convert.Retype, Detail: strings.Join(details, "; "), Loss: c.mapping.Loss})
+	}
+	for _, name := range s.Implied() {
+		conversion := Conversion{Name: name, Detail: impliedDetails[name], Loss: name == convert.ZeroDate}
+		if name == convert.ZeroDate && s.Relax != "" {
+			conversion.Detail += "; if there is one, the column takes NULLs"
+		}
+		list = append(list, conversion)
+	}
+	for _, name := range s.Transforms {
+		does, _, _ := convert.DescribeTransform(name)
+		list = append(list, Conversion{Name: name, Detail: does})
+	}
+	return list
+}
+
+var impliedDetails = map[string]string{
+	convert.ZeroDate:     "zero dates become NULL",
+	convert.Padding:      "the spaces that pad fixed-length text are cut",
+	convert.NegativeZero: "the float -0 becomes 0",
+}

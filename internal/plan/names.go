@@ -1,0 +1,268 @@
+package plan
+
+import (
+	"fmt"
+	"hash/crc32"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
+)
+
+// A namer hands out names that are legal and free. It depends only on the
+// names that it is asked for, so the same job gets the same names on every run.
+type namer struct {
+	dialect endpoint.Dialect
+	traits  endpoint.Traits
+	taken   map[slot]bool
+}
+
+type slot struct{ scope, name string }
+
+func newNamer(d endpoint.Dialect) *namer {
+	return &namer{dialect: d, traits: d.Traits(), taken: map[slot]bool{}}
+}
+
+func (n *namer) slot(scope, name string) slot {
+	if n.traits.FoldsNames {
+		name = strings.ToLower(name)
+	}
+	return slot{scope, name}
+}
+
+func (n *namer) scopes(kind catalog.ObjectKind, owner catalog.Name) []string {
+	if kind == catalog.KindColumn {
+		return []string{"columns of " + owner.String()}
+	}
+	return n.dialect.Scopes(kind, owner)
+}
+
+// A claim asks for a name.
+type claim struct {
+	kind  catalog.ObjectKind
+	owner catalog.Name
+	// wishes are tried in order. seed tells the object from all others.
+	wishes []string
+	seed   string
+	// exact marks a name from a like engine, where it was already legal beside its neighbours.
+	exact bool
+	// result receives the name.
+	result *string
+}
+
+func (n *namer) take(c claim, name string) bool {
+	scopes := n.scopes(c.kind, c.owner)
+	checked := scopes
+	if c.exact {
+		checked = scopes[:1]
+	}
+	for _, scope := range checked {
+		if n.taken[n.slot(scope, name)] && (!c.exact || !n.caseOnly(c, scope, name)) {
+			return false
+		}
+	}
+	for _, scope := range scopes {
+		n.taken[n.slot(scope, name)], n.taken[slot{"exact " + scope, name}] = true, true
+	}
+	*c.result = name
+	return true
+}
+
+// caseOnly reports a clash between tables of a like engine that differ in case:
+// the source tells them apart, and a target that does not will say so.
+func (n *namer) caseOnly(c claim, scope, name string) bool {
+	return c.kind == catalog.KindTable && !n.taken[slot{"exact " + scope, name}]
+}
+
+// grant serves claims. All first wishes are heard before any second, so that a
+// name which fits is never lost to one that had to be changed.
+func (n *namer) grant(claims ...claim) {
+	var waiting []claim
+	for _, c := range claims {
+		if first := c.wishes[0]; n.dialect.Legal(c.kind, first) != first || n.cut(first, 0) != first || !n.take(c, first) {
+			waiting = append(waiting, c)
+		}
+	}
+	for _, c := range waiting {
+		n.improvise(c)
+	}
+}
+
+func (n *namer) improvise(c claim) {
+	c.exact = false
+	var name string
+	for _, wish := range c.wishes {
+		if name = n.dialect.Legal(c.kind, wish); n.cut(name, 0) == name && n.take(c, name) {
+			return
+		}
+	}
+	for seed := c.seed; ; seed += "'" {
+		suffix := fmt.Sprintf("_%08x", crc32.ChecksumIEEE([]byte(seed)))
+		if n.take(c, n.cut(name, len(suffix))+suffix) {
+			return
+		}
+	}
+}
+
+// cut shortens a name, between characters, until so many more would still fit.
+func (n *namer) cut(name string, room int) string {
+	size := utf8.RuneCountInString
+	if n.traits.NameInBytes {
+		size = func(s string) int { return len(s) }
+	}
+	for n.traits.MaxName > 0 && size(name)+room > n.traits.MaxName {
+		_, last := utf8.DecodeLastRuneInString(name)
+		name = name[:len(name)-last]
+	}
+	return name
+}
+
+// reserve marks the names that the target already uses, and returns those that tables wanted.
+func (n *namer) reserve(existing *catalog.Catalog, tables []*table) (clashes []string) {
+	wanted := map[slot]string{}
+	for _, t := range tables {
+		wanted[n.slot(n.scopes(catalog.KindTable, t.dst.Name)[0], t.dst.Name.Name)] = t.dst.Name.Name
+	}
+	mark := func(kind catalog.ObjectKind, owner catalog.Name, name string) {
+		scope := n.scopes(kind, owner)[0]
+		s := n.slot(scope, name)
+		if table, ok := wanted[s]; ok && (existing.FoldsTables || table == name) {
+			clashes = append(clashes, fmt.Sprintf("%s %s", kind, catalog.Name{Schema: owner.Schema, Name: name}))
+		}
+		n.taken[s], n.taken[slot{"exact " + scope, name}] = true, true
+	}
+	for _, t := range existing.Tables {
+		mark(catalog.KindTable, t.Name, t.Name.Name)
+		for _, x := range t.Indexes {
+			mark(catalog.KindIndex, t.Name, x.Name)
+		}
+		for _, k := range t.ForeignKeys {
+			mark(catalog.KindForeignKey, t.Name, k.Name)
+		}
+		for _, c := range t.Checks {
+			mark(catalog.KindCheck, t.Name, c.Name)
+		}
+		for _, c := range t.Columns {
+			if c.Identity != nil {
+				mark(catalog.KindSequence, t.Name, c.Identity.Counter.Name.Name)
+			}
+		}
+	}
+	for _, q := range existing.Sequences {
+		mark(catalog.KindSequence, q.Name, q.Name.Name)
+	}
+	for _, o := range existing.Objects {
+		if o.Kind == catalog.KindType || o.Kind == catalog.KindTrigger || o.Kind == catalog.KindFunction || isView(o.Kind) {
+			mark(o.Kind, o.Name, o.Name.Name)
+		}
+	}
+	return clashes
+}
+
+func isView(kind catalog.ObjectKind) bool {
+	return strings.HasSuffix(string(kind), string(catalog.KindView))
+}
+
+// spell applies the job's Case. folded says that the source matches the name without case.
+func (p *Planner) spell(name string, folded bool) string {
+	switch p.Job.Case {
+	case job.CaseLower:
+		return strings.ToLower(name)
+	case job.CaseUpper:
+		return strings.ToUpper(name)
+	case job.CaseSnake:
+		return snake(name)
+	case job.CaseKeep:
+		return name
+	}
+	if folded && !p.like && p.traits.LowerCase {
+		// Only A to Z, as the target itself folds a name that is not quoted.
+		return strings.Map(func(r rune) rune {
+			if r > unicode.MaxASCII {
+				return r
+			}
+			return unicode.ToLower(r)
+		}, name)
+	}
+	return name
+}
+
+// snake turns OrderID, order id and HTTPStatus into order_id and http_status.
+func snake(name string) string {
+	runes := []rune(name)
+	var out []rune
+	for i, r := range runes {
+		if r == ' ' || r == '-' {
+			r = '_'
+		}
+		if i > 0 && unicode.IsUpper(r) && out[len(out)-1] != '_' {
+			before := runes[i-1]
+			if unicode.IsLower(before) || unicode.IsDigit(before) || unicode.IsUpper(before) && i+1 < len(runes) && unicode.IsLower(runes[i+1]) {
+				out = append(out, '_')
+			}
+		}
+		out = append(out, unicode.ToLower(r))
+	}
+	return string(out)
+}
+
+// nameTables names the tables and their columns.
+func (p *Planner) nameTables() {
+	var claims []claim
+	for _, t := range p.tables {
+		source := t.src.Name
+		t.dst.Name.Schema = p.schemaFor(source.Schema)
+		name, schema := p.spell(source.Name, p.Source.FoldsTables), p.spell(source.Schema, p.Source.FoldsTables)
+		switch {
+		case p.Job.TargetTable != "":
+			name = p.Job.TargetTable
+		case p.Job.Rename != "":
+			name = strings.NewReplacer("{table}", name, "{schema}", schema).Replace(p.Job.Rename)
+		}
+		c := claim{kind: catalog.KindTable, owner: t.dst.Name, wishes: []string{name}, seed: source.String(), exact: p.like && name == source.Name, result: &t.dst.Name.Name}
+		if p.single == nil && !p.like {
+			c.wishes = append(c.wishes, schema+"_"+name)
+		}
+		claims = append(claims, c)
+	}
+	p.grantNoting(claims, func(i int) (*table, string) { return p.tables[i], "" })
+	for _, t := range p.tables {
+		claims = claims[:0]
+		for _, c := range t.columns {
+			claims = append(claims, claim{
+				kind: catalog.KindColumn, owner: t.src.Name, wishes: []string{p.spell(c.src.Name, p.Source.FoldsColumns)}, seed: c.src.Name, result: &c.dst.Name,
+			})
+		}
+		p.grantNoting(claims, func(i int) (*table, string) { return t, t.columns[i].src.Name })
+	}
+}
+
+// grantNoting grants claims, and lists each name that could not be the one wished for.
+func (p *Planner) grantNoting(claims []claim, subject func(i int) (*table, string)) {
+	p.names.grant(claims...)
+	for i, c := range claims {
+		if *c.result != c.wishes[0] {
+			t, name := subject(i)
+			p.differs(t, c.kind, name, false, "it is named %s: its own name is too long, reserved or taken", *c.result)
+		}
+	}
+}
+
+// partName is the claim for an index or a constraint. Without a name of its own, it gets one from its table and columns.
+func (p *Planner) partName(t *table, kind catalog.ObjectKind, source string, columns []string, suffix string, result *string) claim {
+	c := claim{kind: kind, owner: t.dst.Name, result: result, seed: fmt.Sprint(t.src.Name, kind, source, columns)}
+	table := t.dst.Name.Name
+	if source == "" {
+		c.wishes = []string{strings.Join(append(append([]string{table}, columns...), suffix), "_")}
+		return c
+	}
+	name := p.spell(source, p.Source.FoldsColumns)
+	c.wishes, c.exact = []string{name, table + "_" + name}, p.like && name == source
+	if rest, ok := strings.CutPrefix(source, t.src.Name.Name+"_"); ok && table != t.src.Name.Name {
+		c.wishes[1] = table + "_" + p.spell(rest, p.Source.FoldsColumns)
+	}
+	return c
+}

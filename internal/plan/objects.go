@@ -1,0 +1,187 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/expr"
+	"github.com/decantdb/decant/job"
+)
+
+// refs returns where source objects are in the target.
+func (p *Planner) refs(sources []catalog.Ref) []catalog.Ref {
+	refs := slices.Clone(sources)
+	for i, ref := range refs {
+		refs[i].Name.Schema = p.schemaFor(ref.Name.Schema)
+		if t := p.bySource[ref.Name]; t != nil && ref.Kind == catalog.KindTable {
+			refs[i].Name = t.dst.Name
+		}
+	}
+	return refs
+}
+
+// unwanted reports whether the job leaves out all objects of a kind.
+func (p *Planner) unwanted(kind catalog.ObjectKind) bool {
+	return isView(kind) && p.Job.Omits(job.Views) || kind == catalog.KindTrigger && p.Job.Omits(job.Triggers) ||
+		(kind == catalog.KindFunction || kind == catalog.KindProcedure) && p.Job.Omits(job.Routines)
+}
+
+// wantedObjects returns the objects and sequences that the job covers, and all that these or the tables rely on.
+func (p *Planner) wantedObjects() map[catalog.Ref]bool {
+	objects, wanted := map[catalog.Ref]*catalog.Object{}, map[catalog.Ref]bool{}
+	for _, o := range p.Source.Objects {
+		objects[o.Ref] = o
+	}
+	var want func(forTable bool, refs ...catalog.Ref)
+	want = func(forTable bool, refs ...catalog.Ref) {
+		for _, ref := range refs {
+			if wanted[ref] || !forTable && p.unwanted(ref.Kind) || isView(ref.Kind) && (p.bySource[ref.Name] != nil || p.left(ref.Name)) {
+				continue
+			}
+			wanted[ref] = true
+			if o := objects[ref]; o != nil {
+				want(forTable, o.Needs...)
+				want(false, p.mentioned(o)...)
+			}
+		}
+	}
+	for _, t := range p.Source.Tables {
+		want(true, t.Needs...)
+		want(true, t.Uses...)
+		wanted[t.Ref()] = true
+	}
+	covered := func(name catalog.Name) bool {
+		return !p.Selection.Named && (len(p.Job.Schemas) == 0 || slices.Contains(p.Job.Schemas, name.Schema))
+	}
+	for _, q := range p.Source.Sequences {
+		if q.Column == "" && covered(q.Name) || q.Column != "" && wanted[catalog.Ref{Kind: catalog.KindTable, Name: q.Table}] {
+			want(false, q.Ref())
+		}
+	}
+	for _, o := range p.Source.Objects {
+		if o.On == nil && covered(o.Name) {
+			want(false, o.Ref)
+		}
+	}
+	for _, o := range p.Source.Objects {
+		if o.On != nil && wanted[*o.On] && !p.left(o.On.Name) {
+			want(false, o.Ref)
+		}
+	}
+	return wanted
+}
+
+func (p *Planner) left(name catalog.Name) bool {
+	return slices.ContainsFunc(p.Selection.Left, func(r endpoint.Relation) bool { return r.Name == name })
+}
+
+// mentioned lists the objects that a late-bound one may use. They matter only when the job does not cover all.
+func (p *Planner) mentioned(o *catalog.Object) (refs []catalog.Ref) {
+	if !o.LateBound || !p.Selection.Named && len(p.Job.Schemas) == 0 {
+		return nil
+	}
+	words := expr.WordsOf(o.SQL...)
+	for _, other := range p.Source.Objects {
+		if other.On == nil && other.Name.Schema == o.Name.Schema && words.Mention(other.Name.Name) {
+			refs = append(refs, other.Ref)
+		}
+	}
+	for _, q := range p.Source.Sequences {
+		if q.Column == "" && words.Mention(q.Name.Name) {
+			refs = append(refs, q.Ref())
+		}
+	}
+	return refs
+}
+
+// carryObjects recreates views, routines, triggers and types from their native text, or lists them.
+func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) {
+	present := map[catalog.Ref]bool{}
+	for _, o := range p.existing.Objects {
+		present[o.Ref] = true
+	}
+	obstacles := p.obstacles(wanted)
+	for _, src := range p.Source.Objects {
+		o := *src
+		o.Ref, o.Needs = p.refs([]catalog.Ref{src.Ref})[0], p.refs(src.Needs)
+		name := src.Name.String() + src.Detail
+		switch {
+		case !wanted[src.Ref] || !p.like && src.Folded:
+		case obstacles[src.Ref] != "":
+			p.omit(nil, src.Kind, name, strings.Join(src.SQL, ";\n"), "%s", obstacles[src.Ref])
+		case present[o.Ref]:
+			p.differs(nil, src.Kind, name, src.Kind != catalog.KindExtension, "the target has one of that name, which is left as it is")
+		default:
+			if src.Caveat != "" {
+				p.differs(nil, src.Kind, name, false, "%s", src.Caveat)
+			}
+			p.design.Objects = append(p.design.Objects, &o)
+		}
+	}
+}
+
+// obstacles says why each object that cannot be carried cannot.
+func (p *Planner) obstacles(wanted map[catalog.Ref]bool) map[catalog.Ref]string {
+	obstacles := map[catalog.Ref]string{}
+	for _, o := range p.Source.Objects {
+		if wanted[o.Ref] {
+			obstacles[o.Ref] = p.obstacle(o)
+		}
+	}
+	missing := func(ref catalog.Ref) bool {
+		switch ref.Kind {
+		case catalog.KindTable:
+			return p.bySource[ref.Name] == nil
+		case catalog.KindSequence:
+			return p.sequences[ref.Name].Name != ref.Name.Name
+		default:
+			return !wanted[ref] || obstacles[ref] != ""
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, o := range p.Source.Objects {
+			if i := slices.IndexFunc(o.Needs, missing); i >= 0 && wanted[o.Ref] && obstacles[o.Ref] == "" {
+				obstacles[o.Ref], changed = fmt.Sprintf("it needs %s, which is not carried under that name", o.Needs[i]), true
+			}
+		}
+	}
+	return obstacles
+}
+
+// obstacle finds what in an object's own text would not hold in the target.
+func (p *Planner) obstacle(o *catalog.Object) string {
+	switch {
+	case o.Unusable != "":
+		return o.Unusable
+	case !p.like:
+		return "it is written in the SQL of " + p.Source.Engine.Name
+	case o.Folded:
+		return ""
+	}
+	words := expr.WordsOf(o.SQL...)
+	// An unchanged copy would go on using the old schema, which may be the source itself.
+	if p.single != nil && p.design.Schema != *p.single && words.Qualify(*p.single) {
+		return fmt.Sprintf("its text names the schema %s, whose tables are in %s in the target", *p.single, p.design.Schema)
+	}
+	for _, t := range p.tables {
+		if !slices.Contains(o.Needs, t.src.Ref()) && (!o.LateBound || !words.Mention(t.src.Name.Name)) {
+			continue
+		}
+		if from, to := t.src.Name.Name, t.dst.Name.Name; from != to && (!p.Source.FoldsTables || !strings.EqualFold(from, to)) {
+			return fmt.Sprintf("its text names the table %s, which is %s in the target", from, to)
+		}
+		if i := slices.IndexFunc(t.columns, func(c *column) bool { return p.renamed(c) && words.Mention(c.src.Name) }); i >= 0 {
+			return fmt.Sprintf("its text names the column %s, which is %s in the target", t.columns[i].src.Name, t.columns[i].dst.Name)
+		}
+	}
+	for _, r := range p.Selection.Left {
+		if o.LateBound && words.Mention(r.Name.Name) {
+			return fmt.Sprintf("its text names %s, which is not copied", r.Name)
+		}
+	}
+	return ""
+}

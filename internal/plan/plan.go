@@ -1,0 +1,128 @@
+// Package plan decides what a copy will do. Planning is a pure function of the
+// job, the two catalogs and the profiles of the columns that it asks about.
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/convert"
+)
+
+// A Plan is everything that a copy will do, and all that it will not. It holds no password.
+type Plan struct {
+	Source Side     `json:"source"`
+	Target Side     `json:"target"`
+	Tables []*Table `json:"tables"`
+	// NotCarried lists the schema objects that do not arrive.
+	NotCarried []Note `json:"notCarried"`
+	// Differences lists those that arrive, but behave or look otherwise.
+	Differences []Note `json:"differences"`
+	// Caveats are about the run as a whole.
+	Caveats []string `json:"caveats"`
+	// Session holds the settings under which Statements run.
+	Session []string `json:"session,omitempty"`
+	// Delimiter is the dialect's, for a script.
+	Delimiter  string               `json:"-"`
+	Statements []endpoint.Statement `json:"statements"`
+}
+
+// A Side is the source or the target.
+type Side struct {
+	Address string         `json:"address,omitempty"`
+	Engine  catalog.Engine `json:"engine"`
+}
+
+// A Table is one table of the target, and the rows that go there.
+type Table struct {
+	Source catalog.Name `json:"source"`
+	Target catalog.Name `json:"target"`
+	// Rows and Bytes are the source's estimates.
+	Rows    int64     `json:"rows"`
+	Bytes   int64     `json:"bytes"`
+	Columns []*Column `json:"columns"`
+	// Parts are the source tables whose rows it gets: itself, its partitions, or none.
+	Parts []catalog.Name `json:"parts,omitempty"`
+	// Load says how the columns travel, and Into is the table that takes them.
+	Load convert.Table  `json:"load"`
+	Into *catalog.Table `json:"-"`
+	// After lists the target tables that must be complete first.
+	After []catalog.Name `json:"after,omitempty"`
+	// Whole keeps it in one chunk.
+	Whole bool `json:"whole,omitempty"`
+}
+
+// A Column is one line of a table's mapping.
+type Column struct {
+	Source      string       `json:"source"`
+	SourceType  string       `json:"sourceType"`
+	Target      string       `json:"target"`
+	TargetType  string       `json:"targetType"`
+	Conversions []Conversion `json:"conversions,omitempty"`
+}
+
+// A Conversion is a planned change to the values of a column. The report counts them.
+type Conversion struct {
+	// Name is one of the names in package convert, or a transform's.
+	Name   string `json:"name"`
+	Detail string `json:"detail"`
+	// Loss means that the source's value cannot be told from the result, and that the user did not ask for it.
+	Loss bool `json:"loss,omitempty"`
+}
+
+// A Note is about one schema object.
+type Note struct {
+	Kind catalog.ObjectKind `json:"kind"`
+	// Table is the source table that it is part of, if any.
+	Table  string `json:"table,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Reason string `json:"reason"`
+	// Definition is its native text in the source.
+	Definition string `json:"definition,omitempty"`
+	// Loss means that the target can do less than the source, and that the user did not ask for it.
+	Loss bool `json:"loss,omitempty"`
+}
+
+// Subject names the object within its kind.
+func (n Note) Subject() string { return strings.Trim(n.Table+"."+n.Name, ".") }
+
+// Losses describes each loss in a line.
+func (p *Plan) Losses() (losses []string) {
+	for _, t := range p.Tables {
+		for _, c := range t.Columns {
+			for _, conversion := range c.Conversions {
+				if conversion.Loss {
+					losses = append(losses, fmt.Sprintf("column %s.%s: %s", t.Source, c.Source, conversion.Detail))
+				}
+			}
+		}
+	}
+	for _, n := range slices.Concat(p.NotCarried, p.Differences) {
+		if n.Loss {
+			losses = append(losses, fmt.Sprintf("%s %s: %s", n.Kind, n.Subject(), n.Reason))
+		}
+	}
+	return losses
+}
+
+// A RefusedError is a job that decant will not start. Nothing was written.
+type RefusedError struct{ Reason string }
+
+func (e *RefusedError) Error() string { return e.Reason }
+
+// Refusef makes a RefusedError.
+func Refusef(format string, args ...any) error {
+	return &RefusedError{Reason: fmt.Sprintf(format, args...)}
+}
+
+// Some joins the first few of a list of names.
+func Some(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

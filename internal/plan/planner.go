@@ -1,0 +1,322 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/cast"
+	"github.com/decantdb/decant/job"
+)
+
+// Inputs are what a plan is made from.
+type Inputs struct {
+	Job       *job.Copy
+	Casts     []*cast.Rule
+	Selection *Selection
+	Source    *catalog.Catalog
+	Dialect   endpoint.Dialect
+	// Schema is the target's default schema.
+	Schema string
+}
+
+// A Planner makes one plan, in three steps with the caller's work between them:
+// inspect the target's Schemas for Begin, then answer its Questions for Finish.
+type Planner struct {
+	Inputs
+	traits endpoint.Traits
+	// like means that the two sides understand each other's native text.
+	like     bool
+	existing *catalog.Catalog
+	// single is the one source schema that moves to the target's default, if there is just one.
+	single   *string
+	tables   []*table
+	bySource map[catalog.Name]*table
+	names    *namer
+	// sequences holds the target's names for the source's.
+	sequences map[catalog.Name]catalog.Name
+	questions []Question
+	design    *catalog.Catalog
+	plan      *Plan
+}
+
+// A table is a source table and what becomes of it.
+type table struct {
+	src, dst *catalog.Table
+	// parts hold its rows in the source.
+	parts   []*catalog.Table
+	columns []*column
+	byName  map[string]*column
+	// stage, after and whole are set for a load into existing tables.
+	stage *catalog.Name
+	after []catalog.Name
+	whole bool
+}
+
+// A column is a source column and what becomes of it.
+type column struct {
+	table    *table
+	src, dst *catalog.Column
+	rule     *cast.Rule
+	profile  *catalog.Profile
+	// settled is its type as its values confirm it, and wanted the type to ask the dialect for.
+	settled, wanted catalog.Type
+	// collation is the source's collation that the target's should follow.
+	collation catalog.Collation
+	// identity is the source's, or one that stands in for a sequence.
+	identity *catalog.Identity
+	mapping  endpoint.Mapping
+	// why holds the reasons for a type that the mapping alone would not have given.
+	why []string
+}
+
+// New starts a plan.
+func New(in Inputs) (*Planner, error) {
+	p := &Planner{
+		Inputs: in, traits: in.Dialect.Traits(), like: in.Source.Engine.Family == in.Dialect.Engine().Family,
+		bySource: map[catalog.Name]*table{}, sequences: map[catalog.Name]catalog.Name{},
+		design: &catalog.Catalog{Engine: in.Dialect.Engine()},
+		plan: &Plan{
+			Source: Side{Engine: in.Source.Engine}, Target: Side{Engine: in.Dialect.Engine()},
+			Session: in.Dialect.Traits().Session, Delimiter: in.Dialect.Traits().Delimiter,
+			NotCarried: []Note{}, Differences: []Note{}, Caveats: []string{},
+		},
+	}
+	p.gather()
+	if in.Job.TargetTable != "" && len(p.tables) > 1 {
+		return nil, job.Usagef("--target-table names one table, but %d are to be copied: choose one with --table, or use --rename", len(p.tables))
+	}
+	return p, p.placeSchemas()
+}
+
+func (p *Planner) refill() bool { return p.Job.Only == job.OnlyData }
+
+// gather lists the tables. Where partitions cannot be tables of their own, their rows go to their root.
+func (p *Planner) gather() {
+	sources := map[catalog.Name]*catalog.Table{}
+	for _, src := range p.Source.Tables {
+		sources[src.Name] = src
+	}
+	var rootOf func(src *catalog.Table) *catalog.Table
+	rootOf = func(src *catalog.Table) *catalog.Table {
+		if src.Bound == "" || sources[src.Parents[0]] == nil {
+			return src
+		}
+		if root := rootOf(sources[src.Parents[0]]); !p.keepsPartitions(root) {
+			return root
+		}
+		return src
+	}
+	for _, src := range p.Source.Tables {
+		if rootOf(src) != src {
+			continue
+		}
+		t := &table{src: src, dst: &catalog.Table{}, byName: map[string]*column{}}
+		for _, c := range src.Columns {
+			col := &column{table: t, src: c, dst: &catalog.Column{}, settled: c.Type, wanted: c.Type, collation: c.Collation, identity: c.Identity}
+			t.columns, t.byName[c.Name] = append(t.columns, col), col
+		}
+		p.tables, p.bySource[src.Name] = append(p.tables, t), t
+	}
+	for _, src := range p.Source.Tables {
+		if t := p.bySource[rootOf(src).Name]; !src.Hollow {
+			t.parts = append(t.parts, src)
+		}
+	}
+}
+
+// placeSchemas decides whether the source's schemas keep their names.
+func (p *Planner) placeSchemas() error {
+	var schemas []string
+	for _, t := range p.tables {
+		schemas = append(schemas, t.src.Name.Schema)
+	}
+	slices.Sort(schemas)
+	schemas = slices.Compact(schemas)
+	// Native text is tied to its schema's name, unless the catalog has just one and left it out.
+	if len(schemas) == 1 && (!p.like || p.Source.Schema == schemas[0]) {
+		p.single = &schemas[0]
+	}
+	switch {
+	case !p.traits.Schemas && p.Job.TargetSchema != "":
+		return job.Usagef("--target-schema does not apply: %s has no schemas", p.design.Engine.Name)
+	case !p.traits.Schemas:
+	case p.single == nil && p.like && p.Job.TargetSchema != "":
+		return job.Usagef("--target-schema takes one source schema, but the source has several: choose one with --schema")
+	case p.single != nil && p.Schema == "" && p.Job.TargetSchema == "" && p.Job.Target != "":
+		return job.Usagef("the target names no database or schema: add it to the URL, or give --target-schema")
+	case p.single != nil:
+		p.design.Schema = p.schemaFor(*p.single)
+	}
+	return nil
+}
+
+func (p *Planner) schemaFor(source string) string {
+	switch {
+	case !p.traits.Schemas:
+		return ""
+	case p.single != nil && source == *p.single, !p.like && p.Job.TargetSchema != "":
+		return cmp.Or(p.Job.TargetSchema, p.Schema)
+	case p.like:
+		return source
+	default:
+		return p.Dialect.Legal(catalog.KindSchema, p.spell(source, p.Source.FoldsTables))
+	}
+}
+
+// Schemas lists the target schemas that the plan may put something in.
+func (p *Planner) Schemas() (schemas []string) {
+	for _, t := range p.tables {
+		schemas = append(schemas, p.schemaFor(t.src.Name.Schema))
+	}
+	for _, q := range p.Source.Sequences {
+		schemas = append(schemas, p.schemaFor(q.Name.Schema))
+	}
+	for _, o := range p.Source.Objects {
+		schemas = append(schemas, p.schemaFor(o.Name.Schema))
+	}
+	slices.Sort(schemas)
+	return slices.Compact(schemas)
+}
+
+// Begin names the tables, refuses a job that would touch one that exists, and asks what only the data can tell.
+func (p *Planner) Begin(existing *catalog.Catalog) ([]Question, error) {
+	p.existing, p.names = existing, newNamer(p.Dialect)
+	p.nameTables()
+	if err := p.matchCasts(); err != nil {
+		return nil, err
+	}
+	if p.refill() {
+		if err := p.matchExisting(); err != nil {
+			return nil, err
+		}
+	} else if taken := p.names.reserve(existing, p.tables); len(taken) > 0 {
+		return nil, Refusef("the target already has %s; nothing was written. Drop what you no longer need, or copy beside it with --rename '{table}_copy' or --target-schema; --only data loads into empty tables",
+			Some(taken))
+	}
+	p.promoteSequences()
+	p.questions = p.ask()
+	return p.questions, nil
+}
+
+// Finish completes the plan. answers holds a profile for each field of each Question, in order.
+// Under Strict, a plan with a loss comes with a RefusedError.
+func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
+	for i, q := range p.questions {
+		for j, c := range q.columns {
+			c.profile, c.settled = answers[i][j], answers[i][j].Type
+		}
+	}
+	var err error
+	if p.refill() {
+		err = p.designRefill()
+	} else {
+		err = p.designSchema()
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range p.tables {
+		out, err := p.load(t)
+		if err != nil {
+			return nil, err
+		}
+		p.plan.Tables = append(p.plan.Tables, out)
+	}
+	if losses := p.plan.Losses(); p.Job.Strict && len(losses) > 0 {
+		return p.plan, Refusef("--strict refuses this plan, and nothing was written. It would lose:\n  %s", strings.Join(losses, "\n  "))
+	}
+	return p.plan, nil
+}
+
+func (p *Planner) designSchema() error {
+	p.chooseTypes()
+	wanted := p.wantedObjects()
+	p.carrySequences(wanted)
+	for _, t := range p.tables {
+		p.design.Tables = append(p.design.Tables, t.dst)
+		p.designColumns(t)
+		p.designTable(t)
+	}
+	// Constraints are named once all tables and sequences are, and indexes before the keys that need them.
+	p.designIndexes()
+	for _, t := range p.tables {
+		p.designChecks(t)
+		p.designForeignKeys(t)
+	}
+	p.carryObjects(wanted)
+	p.fit()
+	for _, t := range p.tables {
+		p.keepDefinition(t)
+		if err := p.checkRenumbering(t); err != nil {
+			return err
+		}
+	}
+	p.createSchemas()
+	p.plan.Statements = p.Dialect.Script(p.design, p.Source.Engine)
+	return nil
+}
+
+func (p *Planner) fit() {
+	sources := map[catalog.Name]*table{}
+	for _, t := range p.tables {
+		sources[t.dst.Name] = t
+	}
+	for _, change := range p.Dialect.Fit(p.design, p.Source.Engine) {
+		t := sources[change.Table]
+		if change.Kept {
+			p.differs(t, change.Kind, change.Name, false, "%s", change.Reason)
+		} else {
+			p.omit(t, change.Kind, change.Name, "", "%s", change.Reason)
+		}
+	}
+	for _, t := range p.tables {
+		t.dst.ForeignKeys = slices.DeleteFunc(t.dst.ForeignKeys, func(k *catalog.ForeignKey) bool {
+			if p.like || alignWithKey(k, sources[k.Parent].dst) {
+				return false
+			}
+			p.omit(t, catalog.KindForeignKey, k.Name, "", "the columns that it refers to are not a unique key in the target")
+			return true
+		})
+	}
+}
+
+func (p *Planner) createSchemas() {
+	var schemas []string
+	for _, t := range p.design.Tables {
+		schemas = append(schemas, t.Name.Schema)
+	}
+	for _, q := range p.design.Sequences {
+		schemas = append(schemas, q.Name.Schema)
+	}
+	for _, o := range p.design.Objects {
+		schemas = append(schemas, o.Name.Schema)
+	}
+	slices.Sort(schemas)
+	p.design.Schemas = slices.DeleteFunc(slices.Compact(schemas), func(s string) bool { return s == "" || slices.Contains(p.existing.Schemas, s) })
+}
+
+func note(t *table, kind catalog.ObjectKind, name, format string, args ...any) Note {
+	n := Note{Kind: kind, Name: name, Reason: fmt.Sprintf(format, args...)}
+	if t != nil {
+		n.Table = t.src.Name.String()
+	}
+	return n
+}
+
+// omit lists an object as not carried. t may be nil.
+func (p *Planner) omit(t *table, kind catalog.ObjectKind, name, definition, format string, args ...any) {
+	n := note(t, kind, name, format, args...)
+	n.Definition, n.Loss = definition, true
+	p.plan.NotCarried = append(p.plan.NotCarried, n)
+}
+
+// differs lists an object that arrives with a difference. t may be nil.
+func (p *Planner) differs(t *table, kind catalog.ObjectKind, name string, loss bool, format string, args ...any) {
+	n := note(t, kind, name, format, args...)
+	n.Loss = loss
+	p.plan.Differences = append(p.plan.Differences, n)
+}

@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/expr"
+	"github.com/decantdb/decant/job"
+)
+
+// promoteSequences turns a sequence that numbers a single column into that
+// column's identity, which is how other engines say the same.
+func (p *Planner) promoteSequences() {
+	if p.like && p.traits.Sequences {
+		return
+	}
+	users := map[*catalog.Sequence][]*column{}
+	for _, t := range p.tables {
+		for _, c := range t.columns {
+			if q := expr.CounterOf(p.Source, c.src); q != nil && c.identity == nil {
+				users[q] = append(users[q], c)
+			}
+		}
+	}
+	for q, columns := range users {
+		if c := columns[0]; len(columns) == 1 && c.src.NotNull && c.src.Type.Kind == catalog.Int && (q.Column != "" || !p.traits.Sequences) {
+			c.identity = &catalog.Identity{Counter: *q}
+		}
+	}
+}
+
+func (p *Planner) carrySequences(wanted map[catalog.Ref]bool) {
+	promoted, used := map[catalog.Name]bool{}, map[catalog.Name]bool{}
+	for _, t := range p.tables {
+		for _, c := range t.columns {
+			if name, ok := expr.SequenceOf(c.src.Default); ok {
+				promoted[name], used[name] = c.identity != nil, true
+			}
+		}
+	}
+	for _, src := range p.Source.Sequences {
+		owner := p.bySource[src.Table]
+		switch {
+		case promoted[src.Name], !wanted[src.Ref()] && !used[src.Name], owner == nil && p.Job.Omits(job.Sequences):
+		case !p.traits.Sequences:
+			p.omit(nil, catalog.KindSequence, src.Name.String(), "", "%s has no sequences", p.design.Engine)
+		default:
+			p.carrySequence(src, owner)
+		}
+	}
+}
+
+func (p *Planner) carrySequence(src *catalog.Sequence, owner *table) {
+	q := *src
+	q.Name = catalog.Name{Schema: p.schemaFor(src.Name.Schema), Name: src.Name.Name}
+	q.Table, q.Column, q.Comment = catalog.Name{}, "", p.comment(nil, catalog.KindSequence, src.Name.String(), src.Comment)
+	switch {
+	case owner != nil:
+		q.Table, q.Column = owner.dst.Name, owner.byName[src.Column].dst.Name
+		p.names.grant(p.partName(owner, catalog.KindSequence, src.Name.Name, nil, "", &q.Name.Name))
+		if p.Job.Omits(job.IdentityValues) {
+			q.Next = nil
+		}
+	case slices.ContainsFunc(p.existing.Sequences, func(e *catalog.Sequence) bool { return e.Name == q.Name }):
+		p.sequences[src.Name] = q.Name
+		p.differs(nil, catalog.KindSequence, src.Name.String(), true, "the target has one of that name, which is used as it stands")
+		return
+	default:
+		wish := q.Name.Name
+		if !p.like {
+			wish = p.spell(wish, p.Source.FoldsTables)
+		}
+		p.names.grant(claim{kind: catalog.KindSequence, owner: q.Name, wishes: []string{wish}, seed: src.Name.String(), result: &q.Name.Name})
+	}
+	if src.Next == nil {
+		p.omit(nil, "counter", src.Name.String(), "", "this user may not read it; the target goes on from the highest value of the column that it numbers, if any")
+	}
+	p.sequences[src.Name] = q.Name
+	p.design.Sequences = append(p.design.Sequences, &q)
+}

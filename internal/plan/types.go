@@ -1,0 +1,270 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/convert"
+	"github.com/decantdb/decant/job"
+)
+
+func (p *Planner) matchCasts() error {
+	for _, rule := range p.Casts {
+		used := false
+		for _, t := range p.tables {
+			for _, c := range t.columns {
+				if matches := rule.Matches(t.src.Name, c.src); matches {
+					if used = true; c.rule == nil {
+						c.rule = rule
+					}
+				}
+			}
+		}
+		switch {
+		case used:
+		case rule.Type == "":
+			return Refusef("--cast %q matches no column of the tables that are copied", rule.Text)
+		default:
+			p.plan.Caveats = append(p.plan.Caveats, fmt.Sprintf("The cast rule %q matches no column.", rule.Text))
+		}
+	}
+	return nil
+}
+
+func (c *column) cast() bool { return c.rule != nil && c.rule.To != "" }
+
+func (c *column) transforms() []string {
+	if c.rule == nil || c.rule.Using == "" {
+		return nil
+	}
+	return []string{c.rule.Using}
+}
+
+// readType is the type in which the source hands over a column that is to be converted.
+func (c *column) readType() catalog.Type {
+	t := c.src.Type
+	switch {
+	case t.Cells:
+		return catalog.Type{Kind: catalog.Dynamic, Holds: t.Holds}
+	case t.Kind == catalog.Array || t.Kind == catalog.Enum:
+		return c.settled
+	case c.profile != nil && c.profile.Seen&catalog.ZeroDates == 0:
+		t.Holds &^= catalog.ZeroDates
+	}
+	return t
+}
+
+// A Question asks for the profiles of some columns, over all the parts of a table.
+type Question struct {
+	Table catalog.Name
+	Parts []*catalog.Table
+	// Fields are to be read, and Declared are their types as the source declares them.
+	Fields   []batch.Field
+	Declared []catalog.Type
+
+	columns []*column
+}
+
+// ask needs at most one scan for each table.
+func (p *Planner) ask() (questions []Question) {
+	for _, t := range p.tables {
+		q := Question{Table: t.src.Name, Parts: t.parts}
+		requests, _ := p.requests(t)
+		for i, c := range t.columns {
+			declared := c.src.Type
+			// A strict plan must know whether zero dates occur; any other learns it while it copies.
+			ask := p.Job.Strict && !p.like && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells
+			if !p.refill() && !c.cast() {
+				ask = ask || declared.Loose && !p.like || p.Dialect.WantsProfile(requests[i])
+			}
+			if ask {
+				q.columns, q.Declared = append(q.columns, c), append(q.Declared, declared)
+				q.Fields = append(q.Fields, batch.Field{Name: c.src.Name, Type: c.readType()})
+			}
+		}
+		if len(q.columns) > 0 {
+			questions = append(questions, q)
+		}
+	}
+	return questions
+}
+
+// requests describes a table's columns and keys to the dialect.
+func (p *Planner) requests(t *table) (requests []endpoint.ColumnRequest, keys [][]int) {
+	position := map[string]int{}
+	for i, c := range t.columns {
+		position[c.src.Name] = i
+		wanted := c.wanted
+		if !p.like && !c.cast() {
+			wanted.Native = ""
+		}
+		requests = append(requests, endpoint.ColumnRequest{
+			Column: &catalog.Column{Name: c.dst.Name, Type: wanted, Collation: c.collation, Identity: c.identity},
+			From:   p.Source.Engine, Cast: c.cast(), Insensitive: p.Job.Collation == job.CollationInsensitive, Profile: c.profile,
+		})
+	}
+	addKey := func(names []string) {
+		var key []int
+		for _, name := range names {
+			key = append(key, position[name])
+			r := &requests[position[name]]
+			r.KeyParts = max(r.KeyParts, len(names))
+		}
+		keys = append(keys, key)
+	}
+	for _, x := range t.src.Indexes {
+		var whole, used []string
+		for _, part := range x.Parts {
+			if part.Expr != nil {
+				used = append(used, columnsOf(part.Expr)...)
+			} else if part.Prefix == 0 && x.Method == "" {
+				whole = append(whole, part.Column)
+			}
+		}
+		for _, name := range whole {
+			requests[position[name]].Indexed = true
+		}
+		if x.Unique {
+			addKey(append(whole, used...))
+		}
+	}
+	for _, k := range t.src.ForeignKeys {
+		addKey(k.Columns)
+	}
+	return requests, keys
+}
+
+func columnsOf(e *catalog.Expr) (names []string) {
+	e.Tree.Walk(func(n *catalog.Node) {
+		if n.Op == catalog.OpColumn && !slices.Contains(names, n.Text) {
+			names = append(names, n.Text)
+		}
+	})
+	return names
+}
+
+// chooseTypes gives every column its type in the target.
+func (p *Planner) chooseTypes() {
+	for _, t := range p.tables {
+		for _, c := range t.columns {
+			p.want(c)
+		}
+	}
+	p.nameEnums()
+	p.alignKeys()
+	for _, t := range p.tables {
+		for i, m := range p.Dialect.MapColumns(p.requests(t)) {
+			c := t.columns[i]
+			c.mapping, c.dst.Type, c.dst.Collation = m, m.Type, m.Collation
+			if c.profile != nil {
+				c.dst.LongestBytes = c.profile.LongestBytes
+			}
+		}
+	}
+}
+
+func (p *Planner) want(c *column) {
+	c.wanted = c.settled
+	declared := c.src.Type
+	var gives catalog.Kind
+	for _, name := range c.transforms() {
+		_, gives, _ = convert.DescribeTransform(name)
+	}
+	switch {
+	case c.cast():
+		c.wanted = c.rule.TargetType(declared, p.Dialect.ParseType)
+	case gives != "" && gives != c.settled.Kind:
+		c.wanted, c.profile = catalog.Type{Kind: gives}, nil
+		if gives != catalog.Decimal {
+			c.wanted.Scale = 6
+		}
+	case p.like:
+	case c.identity != nil && batch.IsUint64(declared) && c.identity.Counter.Next != nil && c.identity.Counter.Next.IsInt64():
+		c.wanted.Unsigned, c.profile = false, nil
+		c.why = append(c.why, "it becomes a signed 64-bit identity, which its counter has not outgrown")
+	case declared.Kind == catalog.Int && c.settled.Kind == catalog.Bool:
+		c.why = append(c.why, "it holds only 0 and 1, which become false and true")
+	case declared.Kind == catalog.Enum && len(c.settled.Labels) > len(declared.Labels):
+		p.differs(c.table, catalog.KindColumn, c.src.Name, false, "it gains the labels %q, which its rows hold", c.settled.Labels[:len(c.settled.Labels)-len(declared.Labels)])
+	case declared.Cells:
+		c.why = append(c.why, explainCells(declared, c.settled)...)
+	}
+}
+
+// explainCells says what becomes of a column whose cells each have their own type.
+func explainCells(declared, settled catalog.Type) []string {
+	switch {
+	case settled.Dated():
+		return []string{fmt.Sprintf("ISO 8601 text becomes %s values, in UTC where it gives no offset", settled.Kind)}
+	case declared.Kind == catalog.Dynamic:
+		return []string{fmt.Sprintf("it has no type of its own, and %s holds all its values", settled.Kind)}
+	case settled.Kind != declared.Kind:
+		return []string{fmt.Sprintf("not all its values are %s, so they become %s", declared, settled.Kind)}
+	case settled.Length != declared.Length || settled.Precision != declared.Precision:
+		return []string{fmt.Sprintf("its values pass the limit of %s, so it gets none", declared)}
+	case settled.Kind == catalog.Bool || settled.Kind == catalog.Time || settled.Kind == catalog.Duration:
+		return []string{fmt.Sprintf("its cells become %s values", settled.Kind)}
+	}
+	return nil
+}
+
+func (p *Planner) nameEnums() {
+	if p.like || !p.traits.NamedEnums {
+		return
+	}
+	for _, t := range p.tables {
+		for _, c := range t.columns {
+			if c.wanted.Kind == catalog.Enum {
+				c.wanted.Name.Schema = t.dst.Name.Schema
+				p.names.grant(p.partName(t, catalog.KindType, "", []string{c.dst.Name}, "enum", &c.wanted.Name.Name))
+			}
+		}
+	}
+}
+
+// alignKeys gives each column of a foreign key the type of the column that it refers to,
+// where the two would not match in the target. Its values are among the parent's, so they fit.
+func (p *Planner) alignKeys() {
+	if p.like || p.Job.Omits(job.ForeignKeys) {
+		return
+	}
+	parents := map[*column]*column{}
+	for _, t := range p.tables {
+		for _, k := range t.src.ForeignKeys {
+			for i, name := range k.Columns {
+				if parent := p.bySource[k.Parent]; parent != nil && len(k.ParentColumns) == len(k.Columns) && parents[t.byName[name]] == nil {
+					parents[t.byName[name]] = parent.byName[k.ParentColumns[i]]
+				}
+			}
+		}
+	}
+	var align func(c *column)
+	align = func(c *column) {
+		parent := parents[c]
+		if delete(parents, c); parent == nil || c.rule != nil {
+			return
+		}
+		align(parent)
+		a, b := c.wanted, parent.wanted
+		c.collation = parent.collation
+		if parent.cast() {
+			c.rule, c.wanted = parent.rule, b
+			return
+		}
+		if a.Kind == b.Kind && !a.Numeric() && a.Kind != catalog.Enum {
+			return
+		}
+		if a.Kind != b.Kind || a.Width != b.Width || a.Unsigned != b.Unsigned || a.Precision != b.Precision || a.Scale != b.Scale {
+			c.why = []string{fmt.Sprintf("it takes the type of %s.%s, which it refers to", parent.table.src.Name, parent.src.Name)}
+		}
+		c.wanted, c.profile = b, parent.profile
+	}
+	for _, t := range p.tables {
+		for _, c := range t.columns {
+			align(c)
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package profile
+
+import (
+	"bytes"
+	"encoding/json"
+	"unicode/utf8"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+// cellStats is what has been seen in a column whose cells each have their own type.
+type cellStats struct {
+	ints, floats, texts, blobs bool
+	// clocks and offsets say what the dates among the texts came with.
+	clocks, offsets bool
+	number          []byte
+}
+
+func (p *Profiler) addCell(cell batch.Cell) {
+	s := &p.cells
+	text := cell.Bytes()
+	switch cell.Class() {
+	case batch.ClassBytes:
+		s.blobs = true
+	case batch.ClassText:
+		s.texts = true
+		s.blobs = s.blobs || !utf8.Valid(text)
+	default:
+		s.ints, s.floats = s.ints || cell.Class() == batch.ClassInt, s.floats || cell.Class() == batch.ClassFloat
+		p.scratch = value.AppendCell(p.scratch[:0], cell)
+		text = p.scratch
+		s.number, _ = value.AppendDecimal(s.number[:0], text) // the text of a number always reads
+		p.addDecimal(s.number)
+	}
+	p.measure(text, true)
+	p.misfit = p.misfit || !p.fits(cell.Class(), text)
+}
+
+// fits reports whether a cell is what its column's declared type suggests.
+func (p *Profiler) fits(class batch.Class, text []byte) bool {
+	s, number := &p.cells, class != batch.ClassText
+	switch kind := p.declared.Kind; kind {
+	case catalog.Text, catalog.Bytes:
+		return true
+	case catalog.Int:
+		return class == batch.ClassInt
+	case catalog.Float:
+		return class == batch.ClassFloat || string(text) == "NaN"
+	case catalog.Decimal:
+		if number {
+			return true
+		}
+		var err error
+		if s.number, err = value.AppendDecimal(s.number[:0], text); err != nil || !bytes.Equal(s.number, text) {
+			return false
+		}
+		p.addDecimal(text)
+		return true
+	case catalog.Bool:
+		switch string(text) {
+		case "0", "1", "t", "f", "true", "false":
+			return true
+		}
+	case catalog.Date, catalog.Timestamp, catalog.Instant:
+		m, err := value.ParseMoment(text)
+		s.clocks, s.offsets = s.clocks || m.HasClock, s.offsets || m.HasOffset
+		return err == nil && (!m.Far || kind == catalog.Date && !s.clocks)
+	case catalog.Time, catalog.Duration:
+		micros, err := value.ParseDuration(text)
+		return err == nil && (kind == catalog.Duration || micros >= 0 && micros <= value.Day)
+	case catalog.UUID:
+		id, err := value.ParseUUID(text)
+		s.number = value.AppendUUID(s.number[:0], id[:])
+		return err == nil && bytes.Equal(s.number, text)
+	case catalog.JSON:
+		p.addJSON(text)
+		return json.Valid(text)
+	}
+	return false
+}
+
+// settleCells returns the declared type if every cell fits it, and otherwise the narrowest type that holds them all.
+func (p *Profiler) settleCells() catalog.Type {
+	s, t := p.cells, p.declared
+	plain := catalog.Type{Native: t.Native, Holds: t.Holds, Cells: true}
+	switch {
+	case s.blobs || t.Kind == catalog.Bytes:
+		plain.Kind = catalog.Bytes
+	case !p.misfit && t.Kind != catalog.Dynamic:
+		return p.widen(t)
+	case s.texts || !s.ints && !s.floats:
+		plain.Kind = catalog.Text
+	case s.ints && s.floats:
+		plain.Kind, plain.Inexact = catalog.Decimal, true
+	case s.floats:
+		plain.Kind, plain.Width = catalog.Float, 64
+	default:
+		plain.Kind, plain.Width = catalog.Int, 64
+	}
+	return plain
+}
+
+// widen lifts the limits of a declared type that its values pass.
+func (p *Profiler) widen(t catalog.Type) catalog.Type {
+	switch found := p.found; {
+	case t.Kind == catalog.Text && found.Longest > t.Length:
+		t.Length = 0
+	case t.Kind == catalog.Decimal && (found.Fraction > t.Scale || found.Whole > t.Precision-t.Scale || found.Seen&catalog.NonFinite != 0):
+		t.Precision, t.Scale = 0, 0
+	case t.Dated() && p.cells.offsets:
+		t.Kind, t.Scale = catalog.Instant, 6
+	case t.Kind == catalog.Date && p.cells.clocks:
+		t.Kind, t.Scale = catalog.Timestamp, 6
+	}
+	return t
+}

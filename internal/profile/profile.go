@@ -1,0 +1,116 @@
+// Package profile learns from a column's values what its declared type does not
+// tell. It reads the same batches and uses the same parsers as the copy, so the
+// two cannot disagree, and no engine needs probing SQL of its own.
+package profile
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+// A Profiler looks at the values of one column. It is not safe for concurrent use.
+type Profiler struct {
+	declared catalog.Type
+	found    catalog.Profile
+	// misfit means that a value is not what a loose type promised.
+	misfit bool
+	// strangers are enum values that are not labels.
+	strangers map[string]bool
+	cells     cellStats
+	scratch   []byte
+}
+
+// New returns a profiler for a column of the declared type.
+func New(declared catalog.Type) *Profiler {
+	return &Profiler{declared: declared, strangers: map[string]bool{}}
+}
+
+// Add looks at more values.
+func (p *Profiler) Add(c *batch.Column) {
+	if len(c.Flaws) > 0 {
+		p.found.Seen |= catalog.ZeroDates
+	}
+	p.found.Nulls = p.found.Nulls || c.Nulls() > len(c.Flaws)
+	for i := range c.Len() {
+		switch {
+		case c.IsNull(i):
+		case c.Type.Kind == catalog.Dynamic:
+			p.addCell(c.Cell(i))
+		case c.Type.Kind == catalog.Int:
+			v := c.Int64(i)
+			p.misfit = p.misfit || v != 0 && v != 1
+			p.found.Huge = p.found.Huge || v < 0 && batch.IsUint64(c.Type)
+		case batch.LayoutOf(c.Type) == batch.LayoutBytes:
+			p.addString(c.Bytes(i))
+		}
+	}
+}
+
+func (p *Profiler) addString(text []byte) {
+	p.measure(text, p.declared.Kind != catalog.Bytes)
+	switch p.declared.Kind {
+	case catalog.Decimal:
+		p.addDecimal(text)
+	case catalog.JSON:
+		p.addJSON(text)
+	case catalog.Enum:
+		if !slices.ContainsFunc(p.declared.Labels, func(label string) bool { return label == string(text) }) {
+			p.strangers[string(text)] = true
+		}
+	case catalog.Array:
+		doc, err := value.AppendArrayJSON(p.scratch[:0], text, p.declared.Elem.Kind)
+		p.scratch, p.misfit = doc, p.misfit || err != nil
+		p.addJSON(doc)
+	}
+}
+
+func (p *Profiler) measure(text []byte, characters bool) {
+	size := int64(len(text))
+	p.found.LongestBytes = max(p.found.LongestBytes, size)
+	if characters && size > p.found.Longest {
+		size = int64(utf8.RuneCount(text))
+	}
+	p.found.Longest = max(p.found.Longest, size)
+}
+
+func (p *Profiler) addJSON(doc []byte) {
+	p.found.FragileJSON = p.found.FragileJSON || value.FragileJSON(doc)
+}
+
+func (p *Profiler) addDecimal(number []byte) {
+	if value.NonFinite(number) {
+		p.found.Seen |= catalog.NonFinite
+		return
+	}
+	_, whole, fraction := value.SplitDecimal(number)
+	p.found.Whole = max(p.found.Whole, len(whole))
+	p.found.Fraction = max(p.found.Fraction, len(bytes.TrimRight(fraction, "0")))
+}
+
+// Result says what the values so far are like.
+func (p *Profiler) Result() *catalog.Profile {
+	found, t := p.found, p.declared
+	switch {
+	case !t.Loose:
+	case t.Cells:
+		t = p.settleCells()
+		if t.Kind == catalog.Bytes {
+			found.Longest = found.LongestBytes
+		}
+	case t.Kind == catalog.Int && !p.misfit:
+		t = catalog.Type{Kind: catalog.Bool, Native: t.Native}
+	case t.Kind == catalog.Enum:
+		t.Labels = append(slices.Sorted(maps.Keys(p.strangers)), t.Labels...)
+	case t.Kind == catalog.Array && p.misfit:
+		t = catalog.Type{Kind: catalog.Other, Native: t.Native}
+	}
+	t.Loose = false
+	found.Type = t
+	return &found
+}
