@@ -1,0 +1,9 @@
+// Package all registers every endpoint that comes with decant. A program that
+// needs only some imports those, and links no others.
+package all
+
+import (
+	_ "github.com/decantdb/decant/db/mysql"    // MySQL and MariaDB
+	_ "github.com/decantdb/decant/db/postgres" // PostgreSQL
+	_ "github.com/decantdb/decant/db/sqlite"   // SQLite
+)

@@ -1,0 +1,144 @@
+// Package mysql reads and writes MySQL and MariaDB. Importing it registers
+// mysql:// and mariadb://; either reaches both, as the server says which it is.
+package mysql
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net"
+	"os"
+	"os/user"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/decantdb/decant/dialect/mysql"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
+)
+
+func init() {
+	endpoint.Register(&endpoint.Driver{
+		Schemes: []string{mysql.MySQL, mysql.MariaDB}, Dialect: mysql.New, OpenSource: openSource, OpenTarget: openTarget,
+	})
+}
+
+const (
+	quoter         = mysql.Quoter
+	connectTimeout = 10 * time.Second
+)
+
+type config struct {
+	network, address string
+	user, database   string
+	password         endpoint.Secret
+	timeout          time.Duration
+	tls              *tls.Config
+	// plainAllowed lets a server without TLS be used all the same.
+	plainAllowed bool
+}
+
+// optionNames maps the spellings of options, without dashes and underscores, to one name.
+var optionNames = map[string]string{
+	"sslmode": "ssl-mode", "ssl": "ssl-mode", "tls": "ssl-mode", "usessl": "ssl-mode", "sslca": "ssl-ca", "sslrootcert": "ssl-ca",
+	"sslcert": "ssl-cert", "sslkey": "ssl-key", "socket": "socket", "unixsocket": "socket", "connecttimeout": "connect-timeout",
+}
+
+var tlsModes = map[string]string{
+	"disabled": "disabled", "disable": "disabled", "false": "disabled", "preferred": "preferred", "prefer": "preferred",
+	"required": "required", "require": "required", "skipverify": "required", "verifyca": "verify-ca",
+	"verifyidentity": "verify-identity", "verifyfull": "verify-identity", "true": "verify-identity",
+}
+
+func squeeze(name string) string {
+	return strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
+}
+
+// configure reads an address. What it leaves out comes from the variables that the mysql client reads.
+func configure(a endpoint.Address) (*config, error) {
+	options := map[string]string{}
+	for key := range a.Options {
+		name, ok := optionNames[squeeze(key)]
+		if !ok && squeeze(key) != "charset" { // decant always speaks utf8mb4
+			return nil, job.Usagef("there is no option %q: choose from ssl-mode, ssl-ca, ssl-cert, ssl-key, socket and connect-timeout", key)
+		}
+		options[name] = a.Options.Get(key)
+	}
+	c := &config{user: a.User, database: a.Path, password: cmp.Or(a.Password, endpoint.Secret(os.Getenv("MYSQL_PWD"))), timeout: connectTimeout}
+	if me, err := user.Current(); c.user == "" && err == nil {
+		c.user = me.Username
+	}
+	if text := options["connect-timeout"]; text != "" {
+		seconds, err := strconv.ParseUint(text, 10, 16)
+		if err != nil || seconds == 0 {
+			return nil, job.Usagef("connect-timeout takes a number of seconds, not %q", text)
+		}
+		c.timeout = time.Duration(seconds) * time.Second
+	}
+	host, port, err := net.SplitHostPort(a.Host)
+	if err != nil {
+		host = strings.Trim(a.Host, "[]")
+	}
+	if a.Host == "" {
+		options["socket"] = cmp.Or(options["socket"], os.Getenv("MYSQL_UNIX_PORT"))
+	}
+	host = cmp.Or(host, os.Getenv("MYSQL_HOST"), "localhost")
+	c.network, c.address = "tcp", net.JoinHostPort(host, cmp.Or(port, os.Getenv("MYSQL_TCP_PORT"), "3306"))
+	if socket := options["socket"]; socket != "" {
+		c.network, c.address = "unix", socket
+	}
+	return c, c.configureTLS(host, options)
+}
+
+func (c *config) configureTLS(host string, options map[string]string) error {
+	usual := "preferred"
+	switch {
+	case options["ssl-ca"] != "":
+		usual = "verify-ca"
+	case options["ssl-cert"] != "":
+		usual = "required"
+	case c.network == "unix":
+		usual = "disabled"
+	}
+	mode, ok := tlsModes[squeeze(cmp.Or(options["ssl-mode"], usual))]
+	if !ok {
+		return job.Usagef("ssl-mode does not take %q: choose from disabled, preferred, required, verify-ca and verify-identity", options["ssl-mode"])
+	}
+	if mode == "disabled" {
+		return nil
+	}
+	c.tls, c.plainAllowed = &tls.Config{ServerName: host, InsecureSkipVerify: mode != "verify-identity"}, mode == "preferred"
+	if path := options["ssl-ca"]; path != "" {
+		pem, err := os.ReadFile(path)
+		if err != nil {
+			return fmt.Errorf("ssl-ca: %w", err)
+		}
+		if c.tls.RootCAs = x509.NewCertPool(); !c.tls.RootCAs.AppendCertsFromPEM(pem) {
+			return fmt.Errorf("ssl-ca: %s holds no certificate in PEM form", path)
+		}
+	}
+	// As with the mysql client, giving a CA for a required connection means checking against it.
+	if mode == "verify-ca" || mode == "required" && c.tls.RootCAs != nil {
+		c.tls.VerifyConnection = c.verifyChain
+	}
+	if path := options["ssl-cert"]; path != "" {
+		certificate, err := tls.LoadX509KeyPair(path, cmp.Or(options["ssl-key"], path))
+		if err != nil {
+			return fmt.Errorf("ssl-cert and ssl-key: %w", err)
+		}
+		c.tls.Certificates = []tls.Certificate{certificate}
+	}
+	return nil
+}
+
+// verifyChain checks who signed the server's certificate, but not the name in it.
+func (c *config) verifyChain(state tls.ConnectionState) error {
+	options := x509.VerifyOptions{Roots: c.tls.RootCAs, Intermediates: x509.NewCertPool()}
+	for _, certificate := range state.PeerCertificates[1:] {
+		options.Intermediates.AddCert(certificate)
+	}
+	_, err := state.PeerCertificates[0].Verify(options)
+	return err
+}

@@ -1,0 +1,236 @@
+package mysql
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/go-mysql-org/go-mysql/client"
+	wire "github.com/go-mysql-org/go-mysql/mysql"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect/mysql"
+	"github.com/decantdb/decant/endpoint"
+)
+
+// patience keeps the server waiting while the other side of the copy is slow.
+const patience = "SET net_read_timeout = 86400, net_write_timeout = 86400, wait_timeout = 604800, sql_select_limit = 18446744073709551615, sql_quote_show_create = 1"
+
+// A conn is one session. The driver logs in and runs small statements; rows go through packet.go.
+type conn struct {
+	config *config
+	client *client.Conn
+	socket net.Conn
+	engine catalog.Engine
+	// database is the current one, as the server spells it.
+	database string
+	broken   bool
+
+	rows *bufio.Reader
+}
+
+// dial opens a session. loads allows LOAD DATA LOCAL.
+func dial(ctx context.Context, config *config, loads bool) (*conn, error) {
+	c, err := login(ctx, config, loads)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := c.query(ctx, "SELECT VERSION(), DATABASE()")
+	if err == nil {
+		version := rows[0].text(0)
+		c.database, c.engine = rows[0].text(1), catalog.Engine{Name: mysql.MySQL, Family: mysql.MySQL, Version: catalog.ParseVersion(version)}
+		if strings.Contains(version, "MariaDB") {
+			c.engine.Name = mysql.MariaDB
+		}
+		err = c.exec(ctx, patience+c.since("5.7.8", "", ", max_execution_time = 0")+c.since("", "10.1", ", max_statement_time = 0")+
+			c.since("", "10.3", ", idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0")+
+			// Without this the catalog shows sizes and counters as they were up to a day ago.
+			c.since("8.0", "", ", information_schema_stats_expiry = 0"))
+	}
+	if err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func login(ctx context.Context, config *config, loads bool) (c *conn, err error) {
+	ctx, cancel := context.WithTimeout(ctx, config.timeout)
+	defer cancel()
+	c = &conn{config: config}
+	if c.socket, err = new(net.Dialer).DialContext(ctx, config.network, config.address); err != nil {
+		return nil, fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
+	}
+	defer context.AfterFunc(ctx, func() { _ = c.socket.Close() })()
+	err = c.handshake(ctx, loads)
+	var server *wire.MyError
+	switch {
+	case err == nil:
+		return c, nil
+	case ctx.Err() != nil:
+		err = errors.New("the server did not answer in time; check the host and the port")
+	case errors.As(err, &server) && (server.Code == wire.ER_ACCESS_DENIED_ERROR || server.Code == wire.ER_ACCESS_DENIED_NO_PASSWORD_ERROR):
+		return nil, fmt.Errorf("%w: %s", endpoint.ErrLogin, server.Message)
+	case server != nil:
+		err = errors.New(server.Message)
+	case config.plainAllowed && config.tls != nil && isTLSFault(err):
+		plain := *config
+		plain.tls = nil
+		return login(ctx, &plain, loads)
+	}
+	return nil, fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
+}
+
+// isTLSFault reports whether the server has no TLS, or none that is still safe to speak.
+func isTLSFault(err error) bool {
+	return strings.Contains(err.Error(), "not support TLS") || strings.Contains(err.Error(), "tls: ")
+}
+
+func (c *conn) handshake(ctx context.Context, loads bool) (err error) {
+	// The driver indexes into the greeting unchecked, and what answers on a wrong port sends anything.
+	defer func() {
+		if recover() != nil {
+			_ = c.socket.Close()
+			err = errors.New("what answers there is not MySQL or MariaDB")
+		}
+	}()
+	config := c.config
+	c.client, err = client.ConnectWithDialer(ctx, config.network, config.address, config.user, string(config.password), config.database,
+		func(context.Context, string, string) (net.Conn, error) { return c.socket, nil },
+		func(driver *client.Conn) error {
+			driver.SetTLSConfig(config.tls)
+			driver.SetAttributes(map[string]string{"program_name": "decant"})
+			// packet.go speaks the protocol as every version does.
+			driver.UnsetCapability(wire.CLIENT_DEPRECATE_EOF)
+			driver.UnsetCapability(wire.CLIENT_QUERY_ATTRIBUTES)
+			if loads {
+				if err := driver.SetCapability(wire.CLIENT_LOCAL_FILES); err != nil {
+					return err
+				}
+			}
+			return driver.SetCollation("utf8mb4_general_ci")
+		})
+	return err
+}
+
+func (c *conn) maria() bool { return c.engine.Name == mysql.MariaDB }
+
+// has reports whether the server is at least the version given for its engine; "" is never.
+func (c *conn) has(mysqlVersion, mariaVersion string) bool {
+	version := mysqlVersion
+	if c.maria() {
+		version = mariaVersion
+	}
+	return version != "" && c.engine.Version.AtLeast(catalog.ParseVersion(version)...)
+}
+
+// since returns sql if the server has the version, and otherwise nothing.
+func (c *conn) since(mysqlVersion, mariaVersion, sql string) string {
+	if c.has(mysqlVersion, mariaVersion) {
+		return sql
+	}
+	return ""
+}
+
+// watch cuts the connection if ctx ends before the returned function is called.
+func (c *conn) watch(ctx context.Context) (stop func()) {
+	keep := context.AfterFunc(ctx, func() { _ = c.socket.Close() })
+	return func() {
+		if !keep() {
+			c.broken = true
+			c.kill()
+		}
+	}
+}
+
+// kill ends the session on the server, which would not notice a closed socket until its statement is done.
+func (c *conn) kill() {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if other, err := login(ctx, c.config, false); err == nil {
+		_ = other.socket.SetDeadline(time.Now().Add(2 * time.Second))
+		_, _ = other.client.Execute(fmt.Sprint("KILL ", c.client.GetConnectionID())) // it may have ended by itself
+		_ = other.Close()
+	}
+}
+
+// A serverError is the server's refusal of a statement. The session lives on.
+type serverError struct {
+	code    uint16
+	message string
+}
+
+func (e *serverError) Error() string { return e.message }
+
+// explain tells a refusal from a lost connection.
+func (c *conn) explain(err error) error {
+	const connectionKilled = 1927 // MariaDB's
+	var server *wire.MyError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &server) && server.Code != wire.ER_SERVER_SHUTDOWN && server.Code != connectionKilled && !strings.HasPrefix(server.State, "08"):
+		return &serverError{code: server.Code, message: server.Message}
+	case errors.Is(err, wire.ErrBadConn):
+		err = errors.New("the server or the network closed it")
+	}
+	c.broken = true
+	return fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
+}
+
+// A row holds the text of each cell; nil is NULL.
+type row []*string
+
+func (r row) text(i int) string {
+	if r[i] == nil {
+		return ""
+	}
+	return *r[i]
+}
+
+func (c *conn) query(ctx context.Context, sql string) ([]row, error) {
+	defer c.watch(ctx)()
+	result, err := c.client.Execute(sql)
+	if err != nil || !result.HasResultset() {
+		return nil, c.explain(err)
+	}
+	defer result.Close()
+	rows := make([]row, len(result.RowDatas))
+	for i, data := range result.RowDatas {
+		for rest := []byte(data); len(rest) > 0; {
+			cell, null, size, err := wire.LengthEncodedString(rest)
+			if err != nil {
+				return nil, c.explain(err)
+			}
+			if rows[i], rest = append(rows[i], nil), rest[size:]; !null {
+				rows[i][len(rows[i])-1] = new(string(cell))
+			}
+		}
+	}
+	return rows, nil
+}
+
+func (c *conn) exec(ctx context.Context, statements ...string) error {
+	for _, sql := range statements {
+		if _, err := c.query(ctx, sql); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *conn) Broken() bool { return c.broken }
+
+func (c *conn) Close() error {
+	if !c.broken {
+		_ = c.socket.SetDeadline(time.Now().Add(time.Second))
+		_ = c.client.Quit() // a goodbye keeps the server's log quiet
+	}
+	c.broken = true
+	_ = c.socket.Close()
+	return nil
+}

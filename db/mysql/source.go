@@ -1,0 +1,226 @@
+package mysql
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/split"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/dialect/mysql"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
+)
+
+type source struct {
+	config *config
+	// control lists tables, and holds the lock under which readers start.
+	control *conn
+}
+
+func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
+	config, err := configure(a)
+	if err != nil {
+		return nil, err
+	}
+	c, err := dial(ctx, config, false)
+	if err != nil {
+		return nil, err
+	}
+	// Later sessions need not find out again whether the server has TLS.
+	return &source{config: c.config, control: c}, nil
+}
+
+func (s *source) Close() error { return s.control.Close() }
+
+func (s *source) schemas(ctx context.Context, asked []string) ([]string, error) {
+	if len(asked) == 0 && s.control.database == "" {
+		return nil, job.Usagef("the URL names no database: add it, or give --schema")
+	} else if len(asked) == 0 {
+		return []string{s.control.database}, nil
+	}
+	known, err := s.control.databases(ctx)
+	if i := slices.IndexFunc(asked, func(name string) bool { return !slices.Contains(known, name) }); i >= 0 && err == nil {
+		err = fmt.Errorf("there is no database %q, or this user may not see it", asked[i])
+	}
+	return asked, err
+}
+
+func (s *source) Relations(ctx context.Context, schemas []string) ([]endpoint.Relation, error) {
+	schemas, err := s.schemas(ctx, schemas)
+	if err != nil {
+		return nil, err
+	}
+	return s.control.relations(ctx, schemas)
+}
+
+type snapshot struct {
+	*pool.Fixed[*conn]
+	catalog *catalog.Catalog
+	caveats []string
+}
+
+func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions) (_ endpoint.Snapshot, err error) {
+	schemas, err := s.schemas(ctx, options.Schemas)
+	if err != nil {
+		return nil, err
+	}
+	snap := &snapshot{}
+	var conns []*conn
+	defer func() {
+		if err != nil {
+			_ = pool.NewFixed(conns).Close()
+		}
+	}()
+	for len(conns) < options.Readers {
+		c, err := s.dialReader(ctx)
+		if err != nil && (len(conns) == 0 || ctx.Err() != nil) {
+			return nil, err
+		} else if err != nil {
+			snap.caveats = append(snap.caveats, fmt.Sprintf("Only %d of %d readers could connect: %v.", len(conns), options.Readers, err))
+			break
+		}
+		conns = append(conns, c)
+	}
+	var unlock string
+	if options.Loose {
+		snap.caveats = append(snap.caveats, "Each reader sees the source at a moment of its own.")
+	} else if len(conns) > 1 {
+		var refused *serverError
+		if unlock, err = s.holdCommits(ctx, options.Tables); errors.As(err, &refused) {
+			snap.caveats = append(snap.caveats, fmt.Sprintf("One reader reads all tables, as several can share a point in time only if they start under a brief lock (%v). "+
+				"The RELOAD or LOCK TABLES privilege, or --consistency none, allows more.", refused))
+			_ = pool.NewFixed(conns[1:]).Close()
+			conns = conns[:1]
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	err = nil
+	for i := 0; i < len(conns) && err == nil; i++ {
+		err = conns[i].exec(ctx, "START TRANSACTION WITH CONSISTENT SNAPSHOT")
+	}
+	if unlock != "" {
+		// Success also proves that the lock held until now.
+		err = errors.Join(err, s.control.exec(ctx, unlock))
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The catalog is outside the snapshot. Read after it, counters are past every row in it.
+	in := &inspector{conn: conns[0], ctx: ctx, schemas: schemas, source: true}
+	if snap.catalog, err = in.inspect(options.Tables); err != nil {
+		return nil, err
+	}
+	snap.caveats, snap.Fixed = append(snap.caveats, in.caveats...), pool.NewFixed(conns)
+	return snap, nil
+}
+
+func (s *source) dialReader(ctx context.Context) (*conn, error) {
+	c, err := dial(ctx, s.config, false)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.exec(ctx, "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = ''",
+		"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"+c.since("5.6.5", "10", ", READ ONLY")); err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// holdCommits keeps all writers from committing until the returned statement is run,
+// so that readers which start meanwhile see the same rows. It takes the gentlest lock
+// that this user may, and waits for none longer than a few seconds.
+func (s *source) holdCommits(ctx context.Context, tables []endpoint.Relation) (unlock string, err error) {
+	c := s.control
+	if err := c.exec(ctx, "SET lock_wait_timeout = 3, innodb_lock_wait_timeout = 3, innodb_table_locks = 1"); err != nil {
+		return "", err
+	}
+	if c.has("", "10.4") {
+		if c.exec(ctx, "BACKUP STAGE START") == nil {
+			if c.exec(ctx, "BACKUP STAGE BLOCK_COMMIT") == nil {
+				return "BACKUP STAGE END", nil
+			}
+			_ = c.exec(ctx, "BACKUP STAGE END") // the failure may have ended it already
+		}
+	} else if slow, err := c.query(ctx, "SELECT 1 FROM information_schema.PROCESSLIST WHERE COMMAND IN ('Query', 'Execute') AND TIME > 1 AND USER <> 'system user'"); err == nil && len(slow) == 0 {
+		// A flush behind a slow query would stall every later query of its table, even after giving up.
+		if c.exec(ctx, "FLUSH TABLES WITH READ LOCK") == nil {
+			return "UNLOCK TABLES", nil
+		}
+	}
+	// Only inside a transaction does the lock wait for writers that have yet to commit.
+	err = c.exec(ctx, "SET autocommit = 0", "LOCK TABLES "+dialect.Join(tables, func(r endpoint.Relation) string { return quoter.Qualify(r.Name) + " READ" }))
+	if err != nil {
+		_ = c.exec(ctx, "ROLLBACK") // it frees the tables that were locked before the failure
+		return "", err
+	}
+	return "UNLOCK TABLES", nil
+}
+
+func (s *snapshot) Catalog() *catalog.Catalog { return s.catalog }
+func (s *snapshot) Caveats() []string         { return s.caveats }
+
+// Split cuts the first column of the primary key, in whose order the rows are stored.
+func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endpoint.Chunk, error) {
+	key := t.PrimaryKey()
+	if key == nil || key.Parts[0].Prefix > 0 {
+		return nil, nil
+	}
+	column := t.Column(key.Parts[0].Column)
+	bound := boundOf(column)
+	if bound == nil {
+		return nil, nil
+	}
+	c, err := s.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Put(c)
+	by, table := quoter.Quote(column.Name), quoter.Qualify(t.Name)
+	if column.Type.Kind == catalog.Int {
+		rows, err := c.query(ctx, fmt.Sprintf("SELECT MIN(%s), MAX(%[1]s) FROM %s", by, table))
+		if err != nil {
+			return nil, err
+		}
+		if cuts, ok := split.Evenly(rows[0].text(0), rows[0].text(1), chunks, t.Rows); ok {
+			return split.At(by, cuts), nil
+		}
+	}
+	cuts, err := split.Walk(chunks, t.Rows, func(after string, skip int64) (string, error) {
+		rows, err := c.query(ctx, fmt.Sprintf("SELECT CAST(%s AS BINARY) FROM (SELECT %[1]s FROM %s%s ORDER BY 1 LIMIT %d, 1) cut",
+			by, table, dialect.If(after != "", " WHERE "+by+" > "+after), skip))
+		if err != nil || len(rows) == 0 {
+			return "", err
+		}
+		return bound(rows[0].text(0)), nil
+	})
+	return split.At(by, cuts), err
+}
+
+// boundOf returns what writes a column's bytes as a constant that compares as
+// the column sorts, or nil for a type that compares otherwise than it sorts.
+func boundOf(c *catalog.Column) func(stored string) string {
+	switch t := c.Type; {
+	case strings.HasPrefix(t.Native, "year"):
+		return nil
+	case t.Kind == catalog.Int || t.Kind == catalog.Decimal:
+		return func(stored string) string { return stored }
+	case t.Dated():
+		return mysql.String
+	case t.Kind == catalog.Bytes:
+		return func(stored string) string { return mysql.Literal(t, stored) }
+	case t.Kind == catalog.Text:
+		return func(stored string) string {
+			return fmt.Sprintf("_%s x'%s' COLLATE %s", c.Collation.Charset, hex.EncodeToString([]byte(stored)), c.Collation.Native)
+		}
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,217 @@
+package mysql
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	wire "github.com/go-mysql-org/go-mysql/mysql"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/db/internal/tsv"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/value"
+)
+
+const (
+	// dataPacket is below the least max_allowed_packet that servers have by default.
+	dataPacket = 512 << 10
+	// insertBytes is the size at which an INSERT is sent.
+	insertBytes = 1 << 20
+)
+
+// A writer loads one chunk. Both of its ways let the server bend a value and
+// only warn, so any warning that was not foreseen is a failure.
+type writer struct {
+	*conn
+	ctx     context.Context
+	request endpoint.WriteRequest
+	rows    endpoint.Batches
+	// foreseen counts the warnings that the running statement will rightly give.
+	foreseen int64
+	written  int64
+}
+
+// Write loads in a transaction: a stream that breaks off would otherwise commit what it had sent.
+func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
+	w := &writer{ctx: ctx, request: request, rows: rows}
+	err := t.Use(ctx, func(c *conn) (err error) {
+		if w.conn, err = c, c.exec(ctx, "START TRANSACTION"); err != nil {
+			return err
+		}
+		if t.loadsFiles {
+			err = w.load()
+		} else {
+			err = w.insert(t.maxPacket)
+		}
+		if err == nil {
+			return c.exec(ctx, "COMMIT")
+		}
+		if c.broken || c.exec(ctx, "ROLLBACK") != nil {
+			c.broken = true // closing the session rolls back too
+		}
+		return err
+	})
+	return w.written, err
+}
+
+func (w *writer) load() error {
+	formatters := make([]value.Formatter, len(w.request.Fields))
+	var targets, assignments []string
+	for i, f := range w.request.Fields {
+		formatters[i] = fileFormatter(f.Type)
+		// The stream is binary, so that nothing is made of the bytes in it. Text that is stored otherwise has to say what it is.
+		if name := quoter.Quote(f.Name); storedAsSent(f.Type, w.request.Table.Column(f.Name)) {
+			targets = append(targets, name)
+		} else {
+			targets, assignments = append(targets, fmt.Sprint("@v", i)), append(assignments, fmt.Sprintf("%s = CONVERT(@v%d USING utf8mb4)", name, i))
+		}
+	}
+	sql := dialect.Words("LOAD DATA LOCAL INFILE 'decant' INTO TABLE", quoter.Qualify(w.request.Table.Name), "CHARACTER SET binary",
+		"("+strings.Join(targets, ", ")+")", dialect.Clause("SET", strings.Join(assignments, ", ")))
+	result, err := w.stream(sql, formatters)
+	if err != nil {
+		return err
+	}
+	return w.account(result)
+}
+
+// stream answers the server's request for a file with the rows, whatever file it names.
+func (w *writer) stream(sql string, formatters []value.Formatter) (*wire.Result, error) {
+	defer w.watch(w.ctx)()
+	if err := w.send(wire.COM_QUERY, []byte(sql)); err != nil {
+		return nil, w.explain(err)
+	}
+	switch answer, err := w.client.ReadPacket(); {
+	case err != nil:
+		return nil, w.explain(err)
+	case answer[0] == wire.ERR_HEADER:
+		return nil, w.explain(w.client.HandleErrorPacket(answer))
+	case answer[0] != wire.LocalInFile_HEADER:
+		return nil, w.explain(errProtocol)
+	}
+	buffer := make([]byte, headerBytes)
+	b, stopped := w.rows.Next()
+	for ; stopped == nil; b, stopped = w.rows.Next() {
+		if stopped = w.foresee(b, 0, b.Len()); stopped != nil {
+			break
+		}
+		buffer = tsv.AppendRows(buffer[:headerBytes], b, formatters)
+		// Each packet's header overwrites the end of the packet before it.
+		for start := 0; start+headerBytes < len(buffer); start += dataPacket {
+			if err := w.client.WritePacket(buffer[start:min(len(buffer), start+headerBytes+dataPacket)]); err != nil {
+				return nil, w.explain(err)
+			}
+		}
+	}
+	if err := w.client.WritePacket(buffer[:headerBytes]); err != nil {
+		return nil, w.explain(err)
+	}
+	result, err := w.client.ReadOKPacket()
+	if err = w.explain(err); !errors.Is(stopped, io.EOF) {
+		return nil, stopped
+	}
+	return result, err
+}
+
+// foresee notes the warnings that some rows will cause, and refuses a value that would change without one.
+func (w *writer) foresee(b *batch.Batch, from, to int) error {
+	for i, f := range w.request.Fields {
+		c := b.Columns[i]
+		// The empty value that stands for an invalid entry can only be stored by giving one.
+		blank, year := f.Type.Kind == catalog.Enum && !slices.Contains(f.Type.Labels, ""), isYear(f.Type)
+		for row := from; (blank || year) && row < to; row++ {
+			switch {
+			case c.IsNull(row):
+			case blank && len(c.Bytes(row)) == 0:
+				w.foreseen++
+			case year && c.Int64(row) > 0 && c.Int64(row) < 100:
+				return fmt.Errorf("column %s: YEAR would add a century to %d", f.Name, c.Int64(row))
+			}
+		}
+	}
+	return nil
+}
+
+func (w *writer) insert(maxPacket int) error {
+	formatters := make([]value.Formatter, len(w.request.Fields))
+	for i, f := range w.request.Fields {
+		formatters[i] = literalFormatter(f.Type)
+	}
+	head := fmt.Sprintf("INSERT IGNORE INTO %s (%s) VALUES ", quoter.Qualify(w.request.Table.Name),
+		dialect.Join(w.request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }))
+	var sql []byte
+	for {
+		b, err := w.rows.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		for from, to := 0, 0; from < b.Len(); from = to {
+			for sql = append(sql[:0], head...); to < b.Len(); to++ {
+				end := len(sql)
+				if sql = appendTuple(sql, b, to, formatters); len(sql) > min(insertBytes, maxPacket) && to > from {
+					sql = sql[:end]
+					break
+				}
+			}
+			if len(sql) > maxPacket {
+				return fmt.Errorf("a row takes %d bytes as an INSERT, but max_allowed_packet is %d: raise that, or turn local_infile on", len(sql), maxPacket)
+			}
+			if err := w.foresee(b, from, to); err != nil {
+				return err
+			}
+			if err := w.execute(sql[:len(sql)-1]); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (w *writer) execute(sql []byte) error {
+	defer w.watch(w.ctx)()
+	if err := w.send(wire.COM_QUERY, sql); err != nil {
+		return w.explain(err)
+	}
+	result, err := w.client.ReadOKPacket()
+	if err != nil {
+		return w.explain(err)
+	}
+	return w.account(result)
+}
+
+// account adds up a statement's rows, and fails if it gave other warnings than were foreseen.
+func (w *writer) account(result *wire.Result) error {
+	foreseen := w.foreseen
+	if w.written, w.foreseen = w.written+int64(result.AffectedRows), 0; result.Warnings == 0 {
+		return nil
+	}
+	warnings, err := w.query(w.ctx, "SHOW WARNINGS")
+	if err != nil {
+		return err
+	}
+	counted, err := w.query(w.ctx, "SHOW COUNT(*) WARNINGS")
+	if err != nil {
+		return err
+	}
+	count, _ := strconv.ParseInt(counted[0].text(0), 10, 64)
+	message := "it gave a warning"
+	for _, warning := range slices.Backward(warnings) {
+		if code := warning.text(1); code == strconv.Itoa(wire.ER_BINLOG_UNSAFE_STATEMENT) {
+			count-- // about replication, not about a value
+		} else if foreseen == 0 || code != strconv.Itoa(wire.WARN_DATA_TRUNCATED) {
+			message = warning.text(2)
+		}
+	}
+	if count != foreseen {
+		return fmt.Errorf("the server would not store the rows as they are: %s", message)
+	}
+	return nil
+}

@@ -1,0 +1,209 @@
+// Package postgres reads and writes PostgreSQL. Importing it registers postgres:// and postgresql://.
+package postgres
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/dialect/postgres"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
+)
+
+func init() {
+	endpoint.Register(&endpoint.Driver{
+		Schemes: []string{postgres.Name, "postgresql"}, Dialect: postgres.New, OpenSource: openSource, OpenTarget: openTarget,
+	})
+}
+
+const (
+	connectTimeout = "10" // seconds
+	readBuffer     = 128 << 10
+	quoter         = postgres.Quoter
+)
+
+// configure reads an address as libpq would: what it leaves out comes from the PG* variables, .pgpass and the service file.
+func configure(a endpoint.Address) (*pgconn.Config, error) {
+	var hosts, ports []string
+	for pair := range strings.SplitSeq(a.Host, ",") {
+		host, port, err := net.SplitHostPort(pair)
+		if err != nil {
+			host = strings.Trim(pair, "[]")
+		}
+		if socket, err := url.PathUnescape(host); err == nil {
+			host = socket
+		}
+		hosts, ports = append(hosts, host), append(ports, port)
+	}
+	settings := map[string]string{"user": a.User, "dbname": a.Path, "host": strings.Join(hosts, ","), "application_name": "decant"}
+	if strings.Join(ports, "") != "" {
+		for i, port := range ports {
+			ports[i] = cmp.Or(port, "5432")
+		}
+		settings["port"] = strings.Join(ports, ",")
+	}
+	if os.Getenv("PGCONNECT_TIMEOUT") == "" {
+		settings["connect_timeout"] = connectTimeout
+	}
+	for key := range a.Options {
+		settings[key] = a.Options.Get(key)
+	}
+	var text strings.Builder
+	for key, v := range settings {
+		if v != "" {
+			fmt.Fprintf(&text, "%s='%s' ", key, strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(v))
+		}
+	}
+	// No secret goes into that text, which errors repeat.
+	config, err := pgconn.ParseConfigWithOptions(text.String(), pgconn.ParseConfigOptions{
+		GetSSLPassword: func(context.Context) string { return string(a.Secrets["sslpassword"]) },
+	})
+	if err != nil {
+		_, reason, _ := strings.Cut(err.Error(), "`: ")
+		return nil, job.Usagef("%s", reason)
+	}
+	if a.Password != "" {
+		config.Password = string(a.Password)
+	}
+	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		return pgproto3.NewFrontend(bufio.NewReaderSize(r, readBuffer), w)
+	}
+	return config, nil
+}
+
+// A conn is one session.
+type conn struct {
+	pg      *pgconn.PgConn
+	version catalog.Version
+	// session restores decant's settings.
+	session string
+}
+
+// dial opens a session with settings that make values read and print the same on every server.
+func dial(ctx context.Context, config *pgconn.Config, settings string) (*conn, error) {
+	pg, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, connectError(err)
+	}
+	c := &conn{pg: pg, version: catalog.ParseVersion(pg.ParameterStatus("server_version"))}
+	c.session = "SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = iso_8601; SET extra_float_digits = 3; " +
+		"SET bytea_output = hex; SET standard_conforming_strings = on; SET array_nulls = on; SET xmloption = content; " +
+		"SET client_min_messages = error; SET statement_timeout = 0; " +
+		c.since("9.5", "SET row_security = off; ", "") + c.since("9.6", "SET idle_in_transaction_session_timeout = 0; ", "") +
+		c.since("14", "SET idle_session_timeout = 0; ", "") + c.since("17", "SET transaction_timeout = 0; ", "") + settings
+	if err := c.exec(ctx, c.session); err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// connectError picks the one cause that matters from the driver's list of attempts.
+func connectError(err error) error {
+	var server *pgconn.PgError
+	var network *net.OpError
+	switch {
+	case errors.As(err, &server) && strings.HasPrefix(server.Code, "28"):
+		return fmt.Errorf("%w: %s", endpoint.ErrLogin, server.Message)
+	case server != nil:
+		return fmt.Errorf("%w: %s", endpoint.ErrConnection, server.Message)
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%w: the server did not answer in time; check the host and the port", endpoint.ErrConnection)
+	case errors.As(err, &network):
+		return fmt.Errorf("%w: %w", endpoint.ErrConnection, network)
+	}
+	lines := strings.Split(errors.Unwrap(err).Error(), "\n")
+	return fmt.Errorf("%w: %s", endpoint.ErrConnection, lines[len(lines)-1])
+}
+
+// since chooses between two pieces of SQL by the server's version.
+func (c *conn) since(version, then, before string) string {
+	if c.version.AtLeast(catalog.ParseVersion(version)...) {
+		return then
+	}
+	return before
+}
+
+func (c *conn) engine() catalog.Engine {
+	return catalog.Engine{Name: postgres.Name, Family: postgres.Name, Version: c.version}
+}
+
+// explain adds what the server said beyond its message, and marks a lost connection.
+func (c *conn) explain(err error) error {
+	var server *pgconn.PgError
+	switch isServer := errors.As(err, &server); {
+	case err == nil:
+		return nil
+	case isServer && !c.Broken():
+		return errors.New(dialect.Words(server.Message, dialect.If(server.Detail != "", "("+server.Detail+")"), dialect.If(server.Where != "", "at "+server.Where)))
+	default:
+		c.abandon()
+		return fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
+	}
+}
+
+// exec runs statements, which the server takes as one transaction unless one is open.
+func (c *conn) exec(ctx context.Context, sql string) error {
+	return c.explain(c.pg.Exec(ctx, sql).Close())
+}
+
+func (c *conn) query(ctx context.Context, sql string) ([][]string, error) {
+	results, err := c.pg.Exec(ctx, sql).ReadAll()
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	var rows [][]string
+	for _, row := range results[len(results)-1].Rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = string(cell)
+		}
+		rows = append(rows, cells)
+	}
+	return rows, nil
+}
+
+// records runs a query whose columns are named like the fields of T.
+func records[T any](ctx context.Context, c *conn, sql string) ([]T, error) {
+	rows, err := c.query(ctx, "SELECT pg_catalog.row_to_json(q) FROM ("+sql+") q")
+	list := make([]T, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = json.Unmarshal([]byte(rows[i][0]), &list[i])
+	}
+	return list, err
+}
+
+func (c *conn) Broken() bool { return c.pg.IsClosed() }
+
+// abandon ends a session that may be in the middle of a statement.
+func (c *conn) abandon() {
+	_ = c.pg.Conn().SetDeadline(time.Now().Add(time.Second))
+	_ = c.Close()
+}
+
+// Close waits a moment for the driver, which cancels an interrupted statement in the background.
+func (c *conn) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	err := c.pg.Close(ctx)
+	select {
+	case <-c.pg.CleanupDone():
+	case <-ctx.Done():
+	}
+	return err
+}

@@ -1,0 +1,191 @@
+package postgres
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+)
+
+func deferral(deferrable, deferred bool) catalog.Deferral {
+	switch {
+	case deferred:
+		return catalog.Deferred
+	case deferrable:
+		return catalog.Deferrable
+	default:
+		return catalog.Immediate
+	}
+}
+
+// The bits of pg_index.indoption.
+const (
+	optionDescending = 1
+	optionNullsFirst = 2
+)
+
+func (in *inspector) readIndexes() {
+	type part struct {
+		Column, Expr, Class, Collation, Folding string
+		Key                                     bool
+		Option                                  int
+	}
+	type row struct {
+		Table                                                                  int64
+		Name, Method, Where, Options, Comment                                  string
+		Primary, Unique, Constraint, NullsEqual, Deferrable, Deferred, Invalid bool
+		Parts                                                                  []part
+	}
+	for _, r := range fetch[row](in, `
+		SELECT x.indrelid::bigint AS table, c.relname AS name, NULLIF(quote_ident(m.amname), 'btree') AS method, pg_get_expr(x.indpred, x.indrelid) AS where,
+		  array_to_string(c.reloptions, ', ') AS options, COALESCE(obj_description(k.oid, 'pg_constraint'), obj_description(c.oid, 'pg_class')) AS comment,
+		  x.indisprimary AS primary, x.indisunique AS unique, k.contype = 'u' AS constraint, k.condeferrable AS deferrable, k.condeferred AS deferred,
+		  NOT x.indisvalid AS invalid, `+in.since("15", "x.indnullsnotdistinct AS nullsequal,", "")+`
+		  (SELECT json_agg(json_build_object(
+		      'column', a.attname, 'expr', CASE WHEN a.attname IS NULL THEN pg_get_indexdef(x.indexrelid, i + 1, false) END,
+		      'key', i < `+in.since("11", "x.indnkeyatts", "x.indnatts")+`, 'option', x.indoption[i],
+		      'class', (SELECT CASE WHEN pg_opclass_is_visible(o.oid) THEN '' ELSE quote_ident(n.nspname) || '.' END || quote_ident(o.opcname)
+		                  || COALESCE(' (' || array_to_string(own.attoptions, ', ') || ')', '')
+		                FROM pg_opclass o JOIN pg_namespace n ON n.oid = o.opcnamespace
+		                WHERE o.oid = x.indclass[i] AND (NOT o.opcdefault OR own.attoptions IS NOT NULL)),
+		      'collation', CASE WHEN x.indcollation[i] NOT IN (0, COALESCE(a.attcollation, 100)) THEN `+collationName("x.indcollation[i]")+` END,
+		      'folding', `+in.folding("x.indcollation[i]")+`) ORDER BY i)
+		   FROM generate_series(0, x.indnatts - 1) i
+		     JOIN pg_attribute own ON own.attrelid = x.indexrelid AND own.attnum = i + 1
+		     LEFT JOIN pg_attribute a ON a.attrelid = x.indrelid AND a.attnum = x.indkey[i]) AS parts
+		FROM pg_index x JOIN pg_class c ON c.oid = x.indexrelid JOIN pg_am m ON m.oid = c.relam
+		  LEFT JOIN pg_constraint k ON k.conrelid = x.indrelid AND k.conindid = x.indexrelid AND k.contype IN ('p', 'u')
+		WHERE x.indrelid IN `+in.oids+` AND NOT x.indisexclusion ORDER BY x.indrelid, NOT x.indisprimary, c.relname`) {
+		t := in.tables[r.Table]
+		if r.Invalid {
+			on := t.Ref()
+			in.catalog.Objects = append(in.catalog.Objects, &catalog.Object{
+				Ref: catalog.Ref{Kind: catalog.KindIndex, Name: catalog.Name{Schema: t.Name.Schema, Name: r.Name}}, On: &on, Unusable: "it is invalid in the source",
+			})
+			continue
+		}
+		x := &catalog.Index{
+			Name: r.Name, Primary: r.Primary, Unique: r.Unique, Constraint: r.Constraint, Method: r.Method, Where: in.parse(t, r.Where), NullsEqual: r.NullsEqual,
+			Deferral: deferral(r.Deferrable, r.Deferred), Options: dialect.If(r.Options != "", "WITH ("+r.Options+")"), Comment: r.Comment,
+		}
+		for _, p := range r.Parts {
+			if !p.Key {
+				x.Include = append(x.Include, p.Column)
+				continue
+			}
+			part := catalog.IndexPart{Column: p.Column, Expr: in.parse(t, p.Expr), Class: p.Class, Descending: p.Option&optionDescending != 0}
+			part.Nulls = map[int]string{optionNullsFirst: "NULLS FIRST", optionDescending: "NULLS LAST"}[p.Option]
+			if p.Collation != "" {
+				own := collation(p.Collation, p.Folding)
+				part.Collation = &own
+			}
+			x.Parts = append(x.Parts, part)
+		}
+		t.Indexes = append(t.Indexes, x)
+	}
+}
+
+var actions = map[string]catalog.Action{"a": catalog.NoAction, "r": catalog.Restrict, "c": catalog.Cascade, "n": catalog.SetNull, "d": catalog.SetDefault}
+
+// columnNames selects the names for an array of column numbers.
+func columnNames(table, numbers string) string {
+	return fmt.Sprintf(`(SELECT json_agg(a.attname ORDER BY u.n) FROM unnest(%s) WITH ORDINALITY u(attnum, n) JOIN pg_attribute a ON a.attrelid = %s AND a.attnum = u.attnum)`, numbers, table)
+}
+
+func (in *inspector) readConstraints() {
+	type row struct {
+		Table                                  int64
+		Name, Kind, Expr, OnDelete, OnUpdate   string
+		MatchFull, Deferrable, Deferred, Local bool
+		Columns, ParentColumns, DeleteColumns  []string
+		Parent                                 catalog.Name
+		catalog.Rule
+	}
+	// A key that refers to a partitioned table has a row for each partition too; those follow from it.
+	for _, r := range fetch[row](in, `
+		SELECT k.conrelid::bigint AS table, k.conname AS name, k.contype AS kind, pg_get_expr(k.conbin, k.conrelid) AS expr, k.connoinherit AS local,
+		  k.confdeltype AS ondelete, k.confupdtype AS onupdate, k.confmatchtype = 'f' AS matchfull, k.condeferrable AS deferrable, k.condeferred AS deferred,
+		  NOT k.convalidated AS unchecked, NOT k.conislocal OR k.coninhcount > 0 AS inherited, obj_description(k.oid, 'pg_constraint') AS comment,
+		  `+in.since("18", "NOT k.conenforced AS disabled,", "")+in.since("15", columnNames("k.conrelid", "k.confdelsetcols")+" AS deletecolumns,", "")+`
+		  `+columnNames("k.conrelid", "k.conkey")+` AS columns, `+columnNames("k.confrelid", "k.confkey")+` AS parentcolumns,
+		  json_build_object('schema', n.nspname, 'name', p.relname) AS parent
+		FROM pg_constraint k LEFT JOIN pg_class p ON p.oid = k.confrelid LEFT JOIN pg_namespace n ON n.oid = p.relnamespace
+		WHERE k.conrelid IN `+in.oids+` AND k.contype IN ('c', 'f')`+in.since("18", " AND NOT k.conperiod", "")+
+		in.since("11", " AND NOT EXISTS (SELECT 1 FROM pg_constraint up WHERE up.oid = k.conparentid AND up.conrelid = k.conrelid)", "")+`
+		ORDER BY k.conrelid, k.conname`) {
+		t := in.tables[r.Table]
+		if r.Kind == "c" {
+			t.Checks = append(t.Checks, &catalog.Check{Name: r.Name, Expr: *in.parse(t, r.Expr), Local: r.Local, Rule: r.Rule})
+			continue
+		}
+		t.ForeignKeys = append(t.ForeignKeys, &catalog.ForeignKey{
+			Name: r.Name, Columns: r.Columns, Parent: r.Parent, ParentColumns: r.ParentColumns, OnDelete: actions[r.OnDelete], OnUpdate: actions[r.OnUpdate],
+			DeleteColumns: r.DeleteColumns, MatchFull: r.MatchFull, Deferral: deferral(r.Deferrable, r.Deferred), Rule: r.Rule,
+		})
+	}
+}
+
+type sequenceRow struct {
+	OID, TableOID      int64
+	Identity, Readable bool
+	catalog.Sequence
+}
+
+func (in *inspector) readSequences(counters bool) {
+	rows := fetch[*sequenceRow](in, `
+		SELECT c.oid::bigint, json_build_object('schema', n.nspname, 'name', c.relname) AS name, obj_description(c.oid, 'pg_class') AS comment,
+		  has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT') AS readable,
+		  d.refobjid::bigint AS tableoid, json_build_object('schema', tn.nspname, 'name', t.relname) AS table, a.attname AS column, d.deptype = 'i' AS identity,
+		  `+in.since("10",
+		"s.seqstart AS start, s.seqincrement AS step, s.seqmin AS min, s.seqmax AS max, s.seqcache AS cache, s.seqcycle AS cycle, (SELECT typlen * 8 FROM pg_type WHERE oid = s.seqtypid) AS bits",
+		"1 AS start, 1 AS step, 1 AS min, 9223372036854775807 AS max, 64 AS bits")+`
+		FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace `+in.since("10", "JOIN pg_sequence s ON s.seqrelid = c.oid", "")+`
+		  LEFT JOIN pg_depend d ON d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.refclassid = 'pg_class'::regclass AND d.deptype IN ('a', 'i')
+		  LEFT JOIN pg_class t ON t.oid = d.refobjid LEFT JOIN pg_namespace tn ON tn.oid = t.relnamespace
+		  LEFT JOIN pg_attribute a ON a.attrelid = d.refobjid AND a.attnum = d.refobjsubid
+		WHERE c.relkind = 'S' AND `+ownSchema+` AND (d.deptype = 'i' OR `+own("pg_class", "c.oid")+`) ORDER BY n.nspname, c.relname`)
+	rows = slices.DeleteFunc(rows, func(r *sequenceRow) bool { return r.Identity && in.tables[r.TableOID] == nil })
+	if counters {
+		in.readCounters(slices.DeleteFunc(slices.Clone(rows), func(r *sequenceRow) bool { return !r.Readable }))
+	}
+	for _, r := range rows {
+		if r.Identity {
+			in.tables[r.TableOID].Column(r.Column).Identity.Counter = r.Sequence
+		} else {
+			in.refs[address{"pg_class", r.OID}] = r.Ref()
+			in.catalog.Sequences = append(in.catalog.Sequences, &r.Sequence)
+		}
+	}
+}
+
+// readCounters asks many sequences at once where they stand. They are outside
+// the snapshot, but only move on, so no number in the copy is handed out again.
+func (in *inspector) readCounters(rows []*sequenceRow) {
+	const perQuery = 200
+	type state struct {
+		At     int
+		Last   int64
+		Called bool
+		Old    *catalog.Sequence
+	}
+	for group := range slices.Chunk(rows, perQuery) {
+		selects := make([]string, len(group))
+		for i, r := range group {
+			selects[i] = fmt.Sprintf("SELECT %d AS at, last_value AS last, is_called AS called%s FROM %s", i, in.since("10", "",
+				", json_build_object('start', start_value, 'step', increment_by, 'min', min_value, 'max', max_value, 'cache', cache_value, 'cycle', is_cycled) AS old"),
+				quoter.Qualify(r.Name))
+		}
+		for _, s := range fetch[state](in, strings.Join(selects, " UNION ALL ")) {
+			q := &group[s.At].Sequence
+			if o := s.Old; o != nil {
+				q.Start, q.Step, q.Min, q.Max, q.Cache, q.Cycle = o.Start, o.Step, o.Min, o.Max, o.Cache, o.Cycle
+			}
+			if q.Next = big.NewInt(s.Last); s.Called {
+				q.Next.Add(q.Next, big.NewInt(q.Step))
+			}
+		}
+	}
+}

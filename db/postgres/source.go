@@ -1,0 +1,189 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/split"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/dialect/postgres"
+	"github.com/decantdb/decant/endpoint"
+)
+
+const (
+	sourceSession = "SET TimeZone = 'UTC'; SET default_transaction_read_only = on; SET synchronize_seqscans = off"
+	begin         = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+	// lockPatience is how long the snapshot waits for a table that another session is altering.
+	lockPatience = "SET LOCAL lock_timeout = '60s'"
+	// maxLocksEach is the most tables that every reader locks in advance; more could fill the server's lock table.
+	maxLocksEach = 500
+)
+
+type source struct {
+	config *pgconn.Config
+	// first is the session that the first snapshot takes over.
+	first *conn
+}
+
+func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
+	config, err := configure(a)
+	if err != nil {
+		return nil, err
+	}
+	s := &source{config: config}
+	return s, s.connect(ctx)
+}
+
+func (s *source) connect(ctx context.Context) (err error) {
+	if s.first == nil {
+		s.first, err = dial(ctx, s.config, sourceSession)
+	}
+	return err
+}
+
+func (s *source) Close() error {
+	if s.first == nil {
+		return nil
+	}
+	return s.first.Close()
+}
+
+func (s *source) Relations(ctx context.Context, schemas []string) (relations []endpoint.Relation, err error) {
+	if err := s.connect(ctx); err != nil {
+		return nil, err
+	}
+	known, err := s.first.schemas(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, schema := range schemas {
+		if !slices.Contains(known, schema) {
+			return nil, fmt.Errorf("there is no schema %q: the database has %s", schema, strings.Join(known, ", "))
+		}
+	}
+	return s.first.relations(ctx, schemas)
+}
+
+type snapshot struct {
+	*pool.Fixed[*conn]
+	catalog *catalog.Catalog
+	caveats []string
+}
+
+// Snapshot locks the tables before it takes its point in time: an ALTER TABLE or
+// TRUNCATE after that point would otherwise make a table read as empty.
+func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions) (_ endpoint.Snapshot, err error) {
+	if err := s.connect(ctx); err != nil {
+		return nil, err
+	}
+	leader := s.first
+	conns := []*conn{leader}
+	s.first = nil
+	defer func() {
+		if err != nil {
+			_ = pool.NewFixed(conns).Close()
+		}
+	}()
+	tables := slices.DeleteFunc(slices.Clone(options.Tables), func(r endpoint.Relation) bool { return r.View })
+	lock := dialect.If(len(tables) > 0, "LOCK TABLE "+dialect.Join(tables, func(r endpoint.Relation) string { return "ONLY " + quoter.Qualify(r.Name) })+" IN ACCESS SHARE MODE")
+	if err := leader.exec(ctx, strings.Join([]string{begin, lockPatience, lock}, "; ")); err != nil {
+		return nil, fmt.Errorf("lock the tables for reading: %w", err)
+	}
+	snap := &snapshot{}
+	home, err := leader.home(ctx, options.Schemas)
+	if err != nil {
+		return nil, err
+	}
+	if snap.catalog, snap.caveats, err = inspect(ctx, leader, home, options.Tables, true); err != nil {
+		return nil, err
+	}
+	if options.Readers > 1 {
+		join, err := leader.joinSQL(ctx, options.Loose, dialect.If(len(tables) <= maxLocksEach, lock))
+		for err == nil && len(conns) < options.Readers {
+			var c *conn
+			if c, err = s.follower(ctx, join); err == nil {
+				conns = append(conns, c)
+			}
+		}
+		if ctx.Err() != nil || leader.Broken() {
+			return nil, errors.Join(ctx.Err(), err)
+		} else if err != nil {
+			snap.caveats = append(snap.caveats, fmt.Sprintf("Only %d of %d readers could share the snapshot: %v.", len(conns), options.Readers, err))
+		}
+	}
+	if options.Loose {
+		snap.caveats = append(snap.caveats, "Each reader sees the source at a moment of its own.")
+	}
+	snap.Fixed = pool.NewFixed(conns)
+	return snap, nil
+}
+
+// joinSQL returns what another session runs to share this one's view. It does not wait for
+// its locks: it would queue behind an ALTER TABLE that is itself waiting for this session.
+func (c *conn) joinSQL(ctx context.Context, loose bool, lock string) (string, error) {
+	statements := []string{begin, lockPatience, dialect.If(lock != "", lock+" NOWAIT")}
+	if !loose {
+		// A failure, as on an old standby, must not end the transaction.
+		rows, err := c.query(ctx, "SELECT CASE WHEN "+c.since("10", "true", "NOT pg_catalog.pg_is_in_recovery()")+" THEN pg_catalog.pg_export_snapshot() END")
+		if err != nil {
+			return "", err
+		}
+		if rows[0][0] == "" {
+			return "", errors.New("a standby before version 10 cannot export one")
+		}
+		statements = slices.Insert(statements, 1, "SET TRANSACTION SNAPSHOT "+postgres.String(rows[0][0]))
+	}
+	return strings.Join(statements, "; "), nil
+}
+
+func (s *source) follower(ctx context.Context, join string) (*conn, error) {
+	c, err := dial(ctx, s.config, sourceSession)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.exec(ctx, join); err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (s *snapshot) Catalog() *catalog.Catalog { return s.catalog }
+func (s *snapshot) Caveats() []string         { return s.caveats }
+
+// Split cuts by position in the table's file, which needs no key. Servers before 14
+// would scan the whole table for each such range, so there it cuts an integer key.
+func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endpoint.Chunk, error) {
+	c, err := s.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Put(c)
+	table := quoter.Qualify(t.Name)
+	if t.View {
+		return nil, nil
+	}
+	if c.version.AtLeast(14) {
+		rows, err := c.query(ctx, fmt.Sprintf(
+			"SELECT '''(' || pg_catalog.pg_relation_size(%s) / current_setting('block_size')::int * n / %d || ',0)''::tid' FROM generate_series(1, %[2]d - 1) n",
+			postgres.String(table), chunks))
+		return split.At("ctid", slices.Concat(rows...)), err
+	}
+	key := t.PrimaryKey()
+	if key == nil || t.Column(key.Parts[0].Column).Type.Kind != catalog.Int {
+		return nil, nil
+	}
+	by := quoter.Quote(key.Parts[0].Column)
+	cuts, err := split.Walk(chunks, t.Rows, func(after string, skip int64) (string, error) {
+		rows, err := c.query(ctx, fmt.Sprintf("SELECT %s FROM ONLY %s%s ORDER BY 1 OFFSET %d LIMIT 1", by, table, dialect.If(after != "", " WHERE "+by+" > "+after), skip))
+		return strings.Join(slices.Concat(rows...), ""), err
+	})
+	return split.At(by, cuts), err
+}

@@ -1,0 +1,85 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+)
+
+// A copyFormat turns batches into the data of one COPY.
+type copyFormat struct {
+	name            string
+	header, trailer string
+	appendRows      func(dst []byte, b *batch.Batch) []byte
+}
+
+// Write uses binary COPY, unless a column can only be given as text.
+func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (written int64, err error) {
+	format, ok := binaryCopy(request)
+	if !ok {
+		format = textCopy(request)
+	}
+	sql := fmt.Sprintf("COPY %s (%s) FROM STDIN (FORMAT %s)", quoter.Qualify(request.Table.Name),
+		dialect.Join(request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }), format.name)
+	err = t.Use(ctx, func(c *conn) error {
+		data := &copyData{format: format, rows: rows, pending: []byte(format.header)}
+		tag, err := c.pg.CopyFrom(ctx, data, sql)
+		if stopped := data.stop(); stopped != nil {
+			return stopped
+		}
+		written = tag.RowsAffected()
+		return c.explain(err)
+	})
+	return written, err
+}
+
+// copyData encodes batches as the driver asks for them.
+type copyData struct {
+	// mu is needed because the driver reads in a goroutine that may outlive a failed COPY.
+	mu              sync.Mutex
+	format          copyFormat
+	rows            endpoint.Batches
+	buffer, pending []byte
+	err             error
+}
+
+func (d *copyData) Read(p []byte) (int, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for len(d.pending) == 0 && d.err == nil {
+		var b *batch.Batch
+		switch b, d.err = d.rows.Next(); {
+		case d.err == nil:
+			d.buffer = d.format.appendRows(d.buffer[:0], b)
+			d.pending = d.buffer
+		case errors.Is(d.err, io.EOF):
+			d.pending = []byte(d.format.trailer)
+		}
+	}
+	if len(d.pending) == 0 && errors.Is(d.err, io.EOF) {
+		return 0, io.EOF
+	} else if len(d.pending) == 0 {
+		// The server logs this, so it must not hold a value.
+		return 0, errors.New("decant stopped the load")
+	}
+	n := copy(p, d.pending)
+	d.pending = d.pending[n:]
+	return n, nil
+}
+
+// stop ends all reading, and returns the error of the rows if that is what ended it.
+func (d *copyData) stop() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	err := d.err
+	if d.pending, d.err = nil, io.ErrClosedPipe; errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,133 @@
+// Package sqlite reads and writes SQLite files, without cgo. Importing it
+// registers sqlite:PATH, and paths that end in .db, .sqlite, .sqlite3 or .db3.
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect/sqlite"
+	"github.com/decantdb/decant/endpoint"
+)
+
+func init() {
+	endpoint.Register(&endpoint.Driver{
+		Schemes: []string{sqlite.Name}, Files: isDatabase, Dialect: sqlite.New, OpenSource: openSource, OpenTarget: openTarget,
+	})
+}
+
+const (
+	quoter = sqlite.Quoter
+	magic  = "SQLite format 3\x00"
+	// lockPatience is how long another program may keep the file locked.
+	lockPatience = 10 * time.Second
+	// maxMemory lets SQLite hold its biggest value. Memory is taken only as it is used.
+	maxMemory = 4 << 30
+)
+
+// isDatabase goes by the extension, or else by how an existing file starts.
+func isDatabase(path string) bool {
+	if slices.Contains([]string{".db", ".sqlite", ".sqlite3", ".db3"}, strings.ToLower(filepath.Ext(path))) {
+		return true
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, len(magic))
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == magic
+}
+
+// A conn is one connection. Only one goroutine may use it at a time.
+type conn struct {
+	db     *sqlite3.Conn
+	engine catalog.Engine
+}
+
+// open opens a file in one of SQLite's modes: ro, rw, rwc or memory.
+func open(ctx context.Context, path, mode string) (*conn, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=" + mode}
+	db, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, maxMemory), uri.String())
+	if err != nil {
+		return nil, explain(err)
+	}
+	c := &conn{db: db}
+	// Old schemas put strings in double quotes.
+	_, errDDL := db.Config(sqlite3.DBCONFIG_DQS_DDL, true)
+	_, errDML := db.Config(sqlite3.DBCONFIG_DQS_DML, true)
+	err = errors.Join(errDDL, errDML, db.BusyTimeout(lockPatience))
+	var rows [][]string
+	if err == nil {
+		// Counting the schema makes a file that is no database say so now.
+		rows, err = c.query(ctx, "SELECT sqlite_version(), count(*) FROM sqlite_master")
+	}
+	if err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	c.engine = catalog.Engine{Name: sqlite.Name, Family: sqlite.Name, Version: catalog.ParseVersion(rows[0][0])}
+	return c, nil
+}
+
+func explain(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, sqlite3.NOTADB):
+		return errors.New("the file is not a SQLite database, or it is encrypted")
+	case errors.Is(err, sqlite3.BUSY):
+		return fmt.Errorf("%w: the file has been locked for %v, by another program or because it is also the source", endpoint.ErrConnection, lockPatience)
+	}
+	return errors.New(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "sqlite3: "), "SQL logic error: "))
+}
+
+// watch lets ctx interrupt statements until the returned function is called.
+func (c *conn) watch(ctx context.Context) (stop func()) {
+	before := c.db.SetInterrupt(ctx)
+	return func() { c.db.SetInterrupt(before) }
+}
+
+func (c *conn) exec(ctx context.Context, sql string) error {
+	defer c.watch(ctx)()
+	return explain(c.db.Exec(sql))
+}
+
+func (c *conn) query(ctx context.Context, sql string) (rows [][]string, err error) {
+	defer c.watch(ctx)()
+	statement, _, err := c.db.Prepare(sql)
+	if err != nil {
+		return nil, explain(err)
+	}
+	defer statement.Close()
+	for statement.Step() {
+		row := make([]string, statement.ColumnCount())
+		for i := range row {
+			row[i] = statement.ColumnText(i)
+		}
+		rows = append(rows, row)
+	}
+	return rows, explain(statement.Err())
+}
+
+func (c *conn) Broken() bool { return false }
+func (c *conn) Close() error { return c.db.Close() }

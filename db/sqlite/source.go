@@ -1,0 +1,219 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/split"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+)
+
+type source struct {
+	*conn
+	path string
+}
+
+func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
+	switch info, err := os.Stat(a.Path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("there is no such file")
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("it is a folder, not a database file")
+	}
+	c, err := open(ctx, a.Path, "ro")
+	if err != nil {
+		return nil, err
+	}
+	return &source{conn: c, path: a.Path}, nil
+}
+
+func (s *source) Relations(ctx context.Context, schemas []string) ([]endpoint.Relation, error) {
+	if len(schemas) > 0 {
+		return nil, errors.New("SQLite has no schemas: leave out --schema")
+	}
+	return s.relations(ctx)
+}
+
+type snapshot struct {
+	*pool.Fixed[*conn]
+	catalog *catalog.Catalog
+	caveats []string
+}
+
+// Snapshot starts all readers while no writer commits, which data_version shows. If writers are too busy for that, one reader does.
+func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions) (_ endpoint.Snapshot, err error) {
+	const attempts = 5
+	var conns []*conn
+	defer func() {
+		if err != nil {
+			_ = pool.NewFixed(conns).Close()
+		}
+	}()
+	for range options.Readers {
+		c, err := open(ctx, s.path, "ro")
+		if err != nil {
+			return nil, err
+		}
+		conns = append(conns, c)
+	}
+	snap := &snapshot{}
+	for attempt := 1; len(conns) > 1 && !s.beginTogether(ctx, conns); attempt++ {
+		if attempt == attempts {
+			_ = pool.NewFixed(conns[1:]).Close()
+			conns, snap.caveats = conns[:1], []string{"One reader reads all tables, as the file changes too often for several to share a point in time."}
+		}
+	}
+	if len(conns) == 1 {
+		if err := errors.Join(conns[0].db.BusyTimeout(lockPatience), conns[0].exec(ctx, beginRead)); err != nil {
+			return nil, err
+		}
+	}
+	if snap.catalog, err = inspect(ctx, conns[0], options.Tables, true); err != nil {
+		return nil, err
+	}
+	snap.Fixed = pool.NewFixed(conns)
+	return snap, nil
+}
+
+// beginRead takes a point in time, which BEGIN alone puts off.
+const beginRead = "BEGIN; SELECT count(*) FROM sqlite_master"
+
+func (s *source) beginTogether(ctx context.Context, conns []*conn) bool {
+	// No reader waits for a lock: the writer that has it may be waiting for the first reader.
+	before, err := s.query(ctx, "PRAGMA data_version")
+	err = errors.Join(err, s.db.BusyTimeout(0))
+	for _, c := range conns {
+		err = errors.Join(err, c.db.BusyTimeout(0), c.exec(ctx, beginRead))
+	}
+	after, errAfter := s.query(ctx, "PRAGMA data_version")
+	if errors.Join(err, errAfter, s.db.BusyTimeout(lockPatience)) == nil && before[0][0] == after[0][0] {
+		return true
+	}
+	for _, c := range conns {
+		_ = c.exec(context.WithoutCancel(ctx), "ROLLBACK") // it may never have begun
+	}
+	return false
+}
+
+func (s *snapshot) Catalog() *catalog.Catalog { return s.catalog }
+func (s *snapshot) Caveats() []string         { return s.caveats }
+
+// rowidOf returns a name for the rowid that no column has taken, or "" if there is none.
+func rowidOf(t *catalog.Table) string {
+	for _, name := range []string{"rowid", "_rowid_", "oid"} {
+		if !t.View && !strings.Contains(t.Options, withoutRowid) && findColumn(t, name) == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// Split cuts by rowid.
+func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endpoint.Chunk, error) {
+	by, table := rowidOf(t), quoter.Qualify(t.Name)
+	if by == "" {
+		return nil, nil
+	}
+	c, err := s.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Put(c)
+	cuts, err := split.Walk(chunks, t.Rows, func(after string, skip int64) (string, error) {
+		rows, err := c.query(ctx, fmt.Sprintf("SELECT %s FROM %s%s ORDER BY 1 LIMIT 1 OFFSET %d", by, table, dialect.If(after != "", " WHERE "+by+" > "+after), skip))
+		return strings.Join(slices.Concat(rows...), ""), err
+	})
+	return split.At(by, cuts), err
+}
+
+type reader struct {
+	snapshot  *snapshot
+	conn      *conn
+	unwatch   func()
+	statement *sqlite3.Stmt
+	batch     *batch.Batch
+	ended     bool
+}
+
+// Read gives every column as Dynamic cells.
+func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endpoint.Reader, error) {
+	c, err := s.Get(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// With the table's name in front, a column that is gone is an error and not a string.
+	statement, _, err := c.db.Prepare(fmt.Sprintf("SELECT %s FROM %s t%s",
+		dialect.Join(request.Fields, func(f batch.Field) string { return "t." + quoter.Quote(f.Name) }), quoter.Qualify(request.Table.Name), split.Where(request.Chunk)))
+	if err != nil {
+		s.Put(c)
+		return nil, explain(err)
+	}
+	return &reader{snapshot: s, conn: c, unwatch: c.watch(ctx), statement: statement, batch: batch.New(request.Fields)}, nil
+}
+
+func (r *reader) Next() (*batch.Batch, error) {
+	b := r.batch
+	b.Reset()
+	for !r.ended && !b.Full() {
+		if r.ended = !r.statement.Step(); r.ended {
+			break
+		}
+		size := 0
+		for i, c := range b.Columns {
+			size += r.appendCell(c, i)
+		}
+		// A value that could not be fetched reads as empty, and says so only here.
+		r.ended = r.statement.Err() != nil
+		b.EndRow(size)
+	}
+	if err := r.statement.Err(); err != nil {
+		return nil, explain(err)
+	}
+	if b.Len() == 0 {
+		return nil, io.EOF
+	}
+	return b, nil
+}
+
+func (r *reader) appendCell(c *batch.Column, i int) (size int) {
+	switch s := r.statement; s.ColumnType(i) {
+	case sqlite3.INTEGER:
+		c.AppendIntCell(s.ColumnInt64(i))
+		return 8
+	case sqlite3.FLOAT:
+		c.AppendFloatCell(s.ColumnFloat(i))
+		return 8
+	case sqlite3.TEXT:
+		text := s.ColumnRawText(i)
+		c.AppendStringCell(batch.ClassText, text)
+		return len(text)
+	case sqlite3.BLOB:
+		blob := s.ColumnRawBlob(i)
+		c.AppendStringCell(batch.ClassBytes, blob)
+		return len(blob)
+	default:
+		c.AppendNull()
+		return 0
+	}
+}
+
+func (r *reader) Close() error {
+	_ = r.statement.Close() // it repeats the error that Next has returned
+	r.unwatch()
+	r.snapshot.Put(r.conn)
+	return nil
+}
