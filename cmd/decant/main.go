@@ -1,0 +1,11 @@
+// Decant moves tables, structure and rows, between databases.
+package main
+
+import (
+	"os"
+
+	_ "github.com/decantdb/decant/db/all"
+	"github.com/decantdb/decant/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

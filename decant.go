@@ -1,0 +1,100 @@
+// Package decant moves tables, structure and rows, between databases.
+//
+// A program links only the endpoints that it imports:
+//
+//	import (
+//		"github.com/decantdb/decant"
+//		_ "github.com/decantdb/decant/db/mysql"
+//		_ "github.com/decantdb/decant/db/postgres"
+//	)
+//
+// Package db/all imports them all.
+package decant
+
+import (
+	"context"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/internal/convert"
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/report"
+	"github.com/decantdb/decant/internal/transfer"
+	"github.com/decantdb/decant/job"
+)
+
+type (
+	// A Job says what to copy where. The zero value of each option is its safe default.
+	Job = job.Copy
+	// A Design is the plan of a copy: its types, statements and conversions, and what it does not carry.
+	Design = plan.Plan
+	// An Event is one thing that happened during a run.
+	Event = event.Event
+	// A Report is what a run did.
+	Report = report.Report
+
+	// A UsageError is a Job that cannot be right, whatever the databases hold.
+	UsageError = job.UsageError
+	// A RefusedError is a Job that was not started, such as one whose tables exist. Nothing was written.
+	RefusedError = plan.RefusedError
+	// A ValueError is a value that the target cannot hold.
+	ValueError = convert.ValueError
+	// An IncompleteError is a copy whose rows all arrived, but some of whose keys or other objects failed.
+	IncompleteError = report.IncompleteError
+)
+
+// The kinds of Event.
+const (
+	EventStepStarted  = event.StepStarted
+	EventStepDone     = event.StepDone
+	EventPlanned      = event.Planned
+	EventTableStarted = event.TableStarted
+	EventProgress     = event.Progress
+	EventChunkDone    = event.ChunkDone
+	EventTableDone    = event.TableDone
+	EventNotice       = event.Notice
+)
+
+// An Option connects a run to its caller.
+type Option func(*transfer.Options)
+
+// WithEvents has handle called for each event, one at a time. The run waits for it.
+func WithEvents(handle func(Event)) Option {
+	return func(o *transfer.Options) { o.Events = handle }
+}
+
+// WithPassword has ask called when a server refuses a login for which the URL gave no password.
+func WithPassword(ask func(address string) (string, error)) Option {
+	return func(o *transfer.Options) { o.Password = ask }
+}
+
+func gather(options []Option) (o transfer.Options) {
+	for _, apply := range options {
+		apply(&o)
+	}
+	return o
+}
+
+// Copy carries out a job. The report is never nil, and the error is nil only if all went as planned.
+// If the copy fails or ctx ends before all rows are in, what it has created is removed again.
+func Copy(ctx context.Context, j Job, options ...Option) (*Report, error) {
+	o, recorder := gather(options), report.NewRecorder()
+	caller := o.Events
+	o.Events = func(e Event) {
+		if recorder.Handle(e); caller != nil {
+			caller(e)
+		}
+	}
+	return recorder.Finish(transfer.Copy(ctx, &j, o))
+}
+
+// Plan says what Copy would do, and writes nothing. If the job has a Dialect, it needs no Target.
+// A plan that Strict refuses is returned beside the error.
+func Plan(ctx context.Context, j Job, options ...Option) (*Design, error) {
+	return transfer.Plan(ctx, &j, gather(options))
+}
+
+// Inspect describes the tables that a job selects, and the other objects of their schemas.
+func Inspect(ctx context.Context, j Job, options ...Option) (*catalog.Catalog, error) {
+	return transfer.Inspect(ctx, &j, gather(options))
+}

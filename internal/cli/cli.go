@@ -1,0 +1,130 @@
+// Package cli is the decant command. It only turns flags into jobs, and events and results into text.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decantdb/decant"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/report"
+	"github.com/decantdb/decant/job"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitIncomplete  = 3
+	exitInterrupted = 130
+)
+
+// An app is one invocation. Results go to stdout; progress, logs and errors to stderr.
+type app struct {
+	stdout, stderr io.Writer
+	// running is set once the command line has been accepted.
+	running bool
+}
+
+// Main runs the command line of this process, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal starts the clean-up; a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	return Run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+}
+
+// Run runs a command line, and returns its exit code.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a := &app{stdout: stdout, stderr: stderr}
+	root := a.root()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	code, message := exitFailed, err.Error()
+	var usage *decant.UsageError
+	var incomplete *decant.IncompleteError
+	switch {
+	case errors.Is(err, context.Canceled):
+		code, message = exitInterrupted, strings.Replace(message, context.Canceled.Error(), "interrupted", 1)
+	case !a.running || errors.As(err, &usage):
+		code, message = exitUsage, fmt.Sprintf("%s\nRun '%s --help' for usage.", strings.TrimSpace(message), command.CommandPath())
+	case errors.As(err, &incomplete):
+		code = exitIncomplete
+	}
+	fmt.Fprintln(stderr, "decant:", report.Printable(hidePasswords(message, args)))
+	return code
+}
+
+// hidePasswords is for a URL that was put in the wrong place, and that an error therefore quotes.
+func hidePasswords(message string, args []string) string {
+	for _, arg := range args {
+		if _, text, found := strings.Cut(arg, "://"); found && strings.ContainsAny(text, "@=") {
+			quoted := strings.Trim(fmt.Sprintf("%q", text), `"`)
+			message = strings.NewReplacer("://"+text, "://…", "://"+quoted, "://…").Replace(message)
+		}
+	}
+	return message
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "decant",
+		Short: "Move tables, structure and rows, between databases",
+		Long: `decant moves tables, structure and rows, between databases.
+
+A database is a URL or a file:
+  postgres://user@host/name   mysql://user@host/name   mariadb://user@host/name   shop.db`,
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("decant {{.Version}}\n")
+	root.AddCommand(a.copyCommand(), a.planCommand(), a.inspectCommand(), a.demoCommand(), &cobra.Command{
+		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, "decant", version()) },
+	})
+	return root
+}
+
+// run marks the start of a command's own work: errors before it are wrong usage.
+func (a *app) run(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		a.running = true
+		return work(command.Context(), args)
+	}
+}
+
+// arguments checks their number, and names them if it is wrong.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return job.Usagef("the command is: decant %s, but it was given %s", command.Use, report.Count(int64(len(args)), "argument"))
+		}
+		return nil
+	}
+}
+
+func version() string {
+	release := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		release = info.Main.Version
+	}
+	return fmt.Sprintf("%s (%s, %s/%s) for %s", release, runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(endpoint.Schemes(), ", "))
+}

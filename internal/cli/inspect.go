@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/decantdb/decant"
+	"github.com/decantdb/decant/internal/report"
+)
+
+func (a *app) inspectCommand() *cobra.Command {
+	var flags jobFlags
+	var json bool
+	command := &cobra.Command{
+		Use:     "inspect SOURCE [TABLE]",
+		Short:   "List a database's tables, or describe one",
+		Example: "  decant inspect shop.db\n  decant inspect postgres://app@db2/shop orders",
+		Args:    arguments(1, 2),
+		RunE: a.run(func(ctx context.Context, args []string) error {
+			j, err := flags.build(args[:1])
+			if err != nil {
+				return err
+			}
+			j.Tables = append(j.Tables, args[1:]...)
+			switch found, err := decant.Inspect(ctx, j, a.passwordPrompt(ctx)); {
+			case err != nil:
+				return err
+			case json:
+				return report.WriteJSON(a.stdout, found)
+			case len(args) > 1:
+				return report.WriteTables(a.stdout, found)
+			default:
+				return report.WriteCatalog(a.stdout, found)
+			}
+		}),
+	}
+	flags.registerFilters(command)
+	command.Flags().BoolVar(&json, "json", false, "print the catalog as JSON")
+	return command
+}

@@ -1,0 +1,70 @@
+// Package event is the one stream that tells how a run goes. Progress bars, logs
+// and the report are all made from it.
+package event
+
+import (
+	"time"
+
+	"github.com/decantdb/decant/internal/plan"
+)
+
+// A Kind says what happened, and which fields of an Event are set.
+type Kind string
+
+// The kinds.
+const (
+	// StepStarted and StepDone enclose work that moves no rows: Section, Step and Object,
+	// and a Table if they finish one while others load.
+	// StepDone adds Took, Count and, if the work failed, Err.
+	StepStarted Kind = "step started"
+	StepDone    Kind = "step done"
+	// Planned brings the Plan, before anything is written.
+	Planned Kind = "planned"
+	// TableStarted names a Table whose rows begin to move, in Count chunks.
+	TableStarted Kind = "table started"
+	// Progress adds Rows and Bytes that are on their way. They are negative when a chunk starts again.
+	Progress Kind = "progress"
+	// ChunkDone adds the Rows, Bytes and Converted values of a chunk that is committed.
+	ChunkDone Kind = "chunk done"
+	// TableDone ends a Table, with Took and, if it failed, Err.
+	TableDone Kind = "table done"
+	// Notice brings a Message for people.
+	Notice Kind = "notice"
+)
+
+// A Section is a part of the summary.
+type Section string
+
+// The sections of steps. The tables stand between them.
+const (
+	Before Section = "before"
+	After  Section = "after"
+)
+
+// An Event is one thing that happened.
+type Event struct {
+	Kind Kind
+	Time time.Time
+
+	Section      Section
+	Step, Object string
+	Count        int64
+
+	Plan        *plan.Plan
+	Table       *plan.Table
+	Rows, Bytes int64
+	Converted   []Converted
+
+	Took    time.Duration
+	Err     error
+	Message string
+}
+
+// Converted counts the values of a column that a conversion changed.
+type Converted struct {
+	Column, Conversion string
+	Values             int64
+}
+
+// A Handler receives events one at a time. The run waits for it, so it must be quick.
+type Handler func(Event)

@@ -1,0 +1,174 @@
+// Package report adds up a run's events, and prints plans, catalogs and results.
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/plan"
+)
+
+// formatVersion is that of the JSON report. It changes when a field goes or changes its meaning.
+const formatVersion = 1
+
+// A Status is how a run ended.
+type Status string
+
+// The statuses.
+const (
+	Done        Status = "done"
+	Incomplete  Status = "incomplete"
+	Failed      Status = "failed"
+	Interrupted Status = "interrupted"
+)
+
+// A Report is what a run did.
+type Report struct {
+	Version int       `json:"version"`
+	Status  Status    `json:"status"`
+	Error   string    `json:"error,omitempty"`
+	Started time.Time `json:"started"`
+	// Before and After have a line for each step, whose Rows counts objects. Data has one for each table.
+	Before []*Line `json:"before"`
+	Data   []*Line `json:"data"`
+	After  []*Line `json:"after"`
+	// Total has the rows and bytes of Data, the errors of all three, and the time of the whole run.
+	Total       Line          `json:"total"`
+	Conversions []*Conversion `json:"conversions"`
+	Failures    []Failure     `json:"failures"`
+	// Plan is nil if the run ended before it had one.
+	Plan *plan.Plan `json:"plan,omitempty"`
+}
+
+// A Line is one line of the summary.
+type Line struct {
+	Name    string  `json:"name"`
+	Errors  int64   `json:"errors"`
+	Rows    int64   `json:"rows"`
+	Bytes   int64   `json:"bytes"`
+	Seconds float64 `json:"seconds"`
+}
+
+// A Conversion counts the values of a column that were changed as planned.
+type Conversion struct {
+	Table  string `json:"table"`
+	Column string `json:"column"`
+	Detail string `json:"detail"`
+	Values int64  `json:"values"`
+}
+
+// A Failure is a planned object that could not be made.
+type Failure struct {
+	Object string `json:"object"`
+	Error  string `json:"error"`
+}
+
+// An IncompleteError is a copy whose rows all arrived, but some of whose planned objects failed.
+type IncompleteError struct{ Failures []Failure }
+
+func (e *IncompleteError) Error() string {
+	lines := []string{fmt.Sprintf("all rows were copied, but %s failed:", Count(int64(len(e.Failures)), "planned object"))}
+	for _, f := range e.Failures {
+		lines = append(lines, "  "+f.Object+": "+f.Error)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A Recorder makes a Report from events.
+type Recorder struct {
+	report      Report
+	tables      map[*plan.Table]*Line
+	conversions map[conversionKey]*Conversion
+}
+
+type conversionKey struct {
+	table        *plan.Table
+	column, name string
+}
+
+// NewRecorder starts the clock.
+func NewRecorder() *Recorder {
+	return &Recorder{
+		report: Report{
+			Version: formatVersion, Started: time.Now(), Before: []*Line{}, Data: []*Line{}, After: []*Line{},
+			Total: Line{Name: "Total"}, Conversions: []*Conversion{}, Failures: []Failure{},
+		},
+		tables: map[*plan.Table]*Line{}, conversions: map[conversionKey]*Conversion{},
+	}
+}
+
+// Handle takes note of an event.
+func (r *Recorder) Handle(e event.Event) {
+	switch e.Kind {
+	case event.Planned:
+		r.planned(e.Plan)
+	case event.StepDone:
+		section := &r.report.After
+		if e.Section == event.Before {
+			section = &r.report.Before
+		}
+		at := slices.IndexFunc(*section, func(l *Line) bool { return l.Name == e.Step })
+		if at < 0 {
+			at, *section = len(*section), append(*section, &Line{Name: e.Step})
+		}
+		(*section)[at].Rows += e.Count
+		if r.end((*section)[at], e); e.Err != nil {
+			r.report.Failures = append(r.report.Failures, Failure{Object: e.Object, Error: e.Err.Error()})
+		}
+	case event.ChunkDone:
+		for _, line := range []*Line{r.tables[e.Table], &r.report.Total} {
+			line.Rows, line.Bytes = line.Rows+e.Rows, line.Bytes+e.Bytes
+		}
+		for _, c := range e.Converted {
+			r.conversions[conversionKey{e.Table, c.Column, c.Conversion}].Values += c.Values
+		}
+	case event.TableDone:
+		r.end(r.tables[e.Table], e)
+	}
+}
+
+func (r *Recorder) end(line *Line, e event.Event) {
+	if line.Seconds += e.Took.Seconds(); e.Err != nil {
+		line.Errors++
+		r.report.Total.Errors++
+	}
+}
+
+func (r *Recorder) planned(p *plan.Plan) {
+	r.report.Plan = p
+	for _, t := range p.Tables {
+		if r.tables[t] = (&Line{Name: t.Target.String()}); len(t.Parts) > 0 {
+			r.report.Data = append(r.report.Data, r.tables[t])
+		}
+		for _, c := range t.Columns {
+			for _, conversion := range c.Conversions {
+				count := &Conversion{Table: t.Source.String(), Column: c.Source, Detail: conversion.Detail}
+				r.conversions[conversionKey{t, c.Source, conversion.Name}], r.report.Conversions = count, append(r.report.Conversions, count)
+			}
+		}
+	}
+}
+
+// Finish stops the clock. It returns the run's own error, or an IncompleteError if objects failed.
+func (r *Recorder) Finish(err error) (*Report, error) {
+	report := &r.report
+	report.Total.Seconds = time.Since(report.Started).Seconds()
+	switch {
+	case errors.Is(err, context.Canceled):
+		report.Status = Interrupted
+	case err != nil:
+		report.Status = Failed
+	case len(report.Failures) > 0:
+		report.Status, err = Incomplete, &IncompleteError{Failures: report.Failures}
+	default:
+		report.Status = Done
+		return report, nil
+	}
+	report.Error, report.Total.Errors = err.Error(), max(1, report.Total.Errors)
+	return report, err
+}
