@@ -143,7 +143,7 @@ func (in *inspector) readTables(relations []endpoint.Relation) {
 		Rows                                       int64
 		Parents                                    []catalog.Name
 	}
-	oids := []string{"0"}
+	oids := []string{"NULL"}
 	granted := false
 	for _, r := range fetch[row](in, `
 		SELECT c.oid::bigint, n.nspname AS schema, c.relname AS name, c.relkind AS kind, obj_description(c.oid, 'pg_class') AS comment,

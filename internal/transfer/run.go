@@ -55,7 +55,7 @@ func newRun(j *job.Copy, options Options) *run {
 func Plan(ctx context.Context, j *job.Copy, options Options) (*plan.Plan, error) {
 	r := newRun(j, options)
 	defer r.close()
-	err := r.makePlan(ctx)
+	err := guard(func() error { return r.makePlan(ctx) })()
 	return r.plan, cause(ctx, err)
 }
 
@@ -66,7 +66,7 @@ func Copy(ctx context.Context, j *job.Copy, options Options) error {
 	}
 	r := newRun(j, options)
 	defer r.close()
-	if err := r.makePlan(ctx); err != nil {
+	if err := guard(func() error { return r.makePlan(ctx) })(); err != nil {
 		return cause(ctx, err)
 	}
 	return r.execute(ctx)

@@ -1,0 +1,149 @@
+// Package test runs whole copies between real servers, and checks them through the servers' own drivers.
+package test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/decantdb/decant"
+	_ "github.com/decantdb/decant/db/all"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/testdb"
+)
+
+var (
+	mysqlFamily = []testdb.Engine{testdb.MySQL, testdb.MariaDB}
+	servers     = []testdb.Engine{testdb.Postgres, testdb.MySQL, testdb.MariaDB}
+	postgres    = []testdb.Engine{testdb.Postgres}
+	sqlite      = []testdb.Engine{testdb.SQLite}
+)
+
+// routes runs test for each pair of engines, in parallel.
+func routes(t *testing.T, sources, targets []testdb.Engine, test func(t *testing.T, from, to testdb.Engine)) {
+	t.Helper()
+	for _, from := range sources {
+		for _, to := range targets {
+			t.Run(fmt.Sprintf("%s to %s", from, to), func(t *testing.T) {
+				t.Parallel()
+				test(t, from, to)
+			})
+		}
+	}
+}
+
+func database(t *testing.T, e testdb.Engine, script string) *testdb.DB {
+	t.Helper()
+	db := testdb.New(t, e)
+	db.Exec(t, script)
+	return db
+}
+
+func tryCopy(t *testing.T, from, to *testdb.DB, j decant.Job) (*decant.Report, error) {
+	j.Source, j.Target = from.URL, to.URL
+	return decant.Copy(t.Context(), j)
+}
+
+func mustCopy(t *testing.T, from, to *testdb.DB, j decant.Job) *decant.Report {
+	t.Helper()
+	report, err := tryCopy(t, from, to, j)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+// copied loads a script into one engine, and returns the copy of it in another.
+func copied(t *testing.T, from, to testdb.Engine, script string, j decant.Job) (*testdb.DB, *decant.Report) {
+	t.Helper()
+	source, target := database(t, from, script), testdb.New(t, to)
+	return target, mustCopy(t, source, target, j)
+}
+
+func equal(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func expect(t *testing.T, db *testdb.DB, query string, want ...string) {
+	t.Helper()
+	equal(t, query, db.Query(t, query), want)
+}
+
+func accepts(t *testing.T, db *testdb.DB, statement string) {
+	t.Helper()
+	if err := db.Try(enforcing(db) + statement); err != nil {
+		t.Errorf("%s: %v", statement, err)
+	}
+}
+
+// refuses wants a statement to fail for its values, not for its syntax or its names.
+func refuses(t *testing.T, db *testdb.DB, statement string) {
+	t.Helper()
+	err := db.Try(enforcing(db) + statement)
+	if err == nil {
+		t.Errorf("%s was accepted", statement)
+		return
+	}
+	for _, sign := range []string{"syntax", "does not exist", "doesn't exist", "no such", "Unknown", "has no column"} {
+		if strings.Contains(err.Error(), sign) {
+			t.Errorf("%s: %v", statement, err)
+		}
+	}
+}
+
+func enforcing(db *testdb.DB) string {
+	if db.Engine == testdb.SQLite {
+		return "PRAGMA foreign_keys = ON; "
+	}
+	return ""
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	if err == nil {
+		t.Fatalf("no error; want one with %q", parts)
+	}
+	for _, part := range parts {
+		if !strings.Contains(err.Error(), part) {
+			t.Errorf("the error lacks %q: %v", part, err)
+		}
+	}
+}
+
+// subjects lists notes as "kind name", without the schema.
+func subjects(notes []plan.Note) (list []string) {
+	for _, n := range notes {
+		subject := n.Subject()
+		for _, schema := range []string{"public.", "decant_"} {
+			if strings.HasPrefix(subject, schema) {
+				_, subject, _ = strings.Cut(subject, ".")
+			}
+		}
+		list = append(list, string(n.Kind)+" "+subject)
+	}
+	return list
+}
+
+func tablesOf(t *testing.T, db *testdb.DB) []string {
+	t.Helper()
+	return db.Query(t, map[testdb.Engine]string{
+		testdb.Postgres: "SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1",
+		testdb.MySQL:    "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE' ORDER BY CAST(table_name AS BINARY)",
+		testdb.MariaDB:  "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND table_type = 'BASE TABLE' ORDER BY CAST(table_name AS BINARY)",
+		testdb.SQLite:   "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY 1",
+	}[db.Engine])
+}
+
+func quote(db *testdb.DB, name string) string {
+	mark := `"`
+	if db.Engine == testdb.MySQL || db.Engine == testdb.MariaDB {
+		mark = "`"
+	}
+	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
+}
