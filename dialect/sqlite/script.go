@@ -160,6 +160,8 @@ func (d *Dialect) Refill(tables *catalog.Catalog) []endpoint.Statement {
 	var s dialect.Script
 	for _, t := range tables.Tables {
 		s.CheckOrphans(d.Quoter, t)
+	}
+	for _, t := range tables.Tables {
 		for _, c := range t.Columns {
 			if c.Options != AutoIncrement || c.Identity == nil || c.Identity.Counter.Next == nil {
 				continue

@@ -75,7 +75,7 @@ func (s *schedule) loaded() bool {
 // filled names the tables that may have got rows.
 func (s *schedule) filled() (names []string) {
 	for _, l := range s.all {
-		if l.split {
+		if !l.started.IsZero() {
 			names = append(names, l.Target.String())
 		}
 	}
@@ -117,6 +117,7 @@ func (s *schedule) execute(ctx context.Context) (first error) {
 			r.then()
 		} else if first == nil {
 			if first = r.err; r.reads && ctx.Err() == nil {
+				s.begin(r.load)
 				s.emit(event.Event{Kind: event.TableDone, Table: r.load.Table, Took: time.Since(r.load.started), Err: r.err})
 			}
 			cancel()
@@ -142,7 +143,6 @@ func (s *schedule) next() *task {
 }
 
 func (s *schedule) splitTask(l *load) *task {
-	l.started = time.Now()
 	var pieces []piece
 	return &task{
 		load: l, reads: true,
@@ -151,14 +151,24 @@ func (s *schedule) splitTask(l *load) *task {
 			return err
 		},
 		then: func() {
-			l.split, l.waiting = true, pieces
-			s.emit(event.Event{Kind: event.TableStarted, Table: l.Table, Count: int64(len(pieces))})
-			s.advance(l)
+			if l.split, l.waiting = true, pieces; len(pieces) == 0 {
+				s.begin(l)
+				s.advance(l)
+			}
 		},
 	}
 }
 
+// begin starts a table's clock, unless it is running.
+func (s *schedule) begin(l *load) {
+	if l.started.IsZero() {
+		l.started = time.Now()
+		s.emit(event.Event{Kind: event.TableStarted, Table: l.Table, Count: int64(len(l.waiting))})
+	}
+}
+
 func (s *schedule) chunkTask(l *load) *task {
+	s.begin(l)
 	p := l.waiting[0]
 	l.waiting = l.waiting[1:]
 	return &task{load: l, reads: true, work: func(ctx context.Context) error { return s.copyChunk(ctx, l.Table, p) }, then: func() { s.advance(l) }}
