@@ -109,6 +109,17 @@ func (s *Script) CheckOrphans(q Quoter, t *catalog.Table) {
 	}
 }
 
+// Stamp appends the triggers that stand in for ON UPDATE. write returns the statements of one.
+func (s *Script) Stamp(tables []*catalog.Table, write func(*catalog.Table, *catalog.Column) []string) {
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			if c.OnUpdate != nil {
+				s.Add(endpoint.PhaseAfter, StepTriggers, t.Name, Describe(catalog.KindTrigger, c.OnUpdate.Trigger, t.Name), write(t, c)...)
+			}
+		}
+	}
+}
+
 // An Item is a table or an object.
 type Item struct {
 	Table  *catalog.Table

@@ -59,7 +59,7 @@ func (in *inspector) readForeignKeys() {
 			if k == nil {
 				k = &catalog.ForeignKey{Name: r.text(0), Parent: catalog.Name{Schema: r.text(2), Name: r.text(3)}}
 				if rule := rules[at]; rule != nil {
-					k.OnDelete, k.OnUpdate = action(rule.text(1)), action(rule.text(2))
+					k.OnDelete, k.OnUpdate = in.action(rule.text(1)), in.action(rule.text(2))
 				} else {
 					k.OnDelete, k.OnUpdate = in.actionsOf(t, k)
 				}
@@ -70,9 +70,9 @@ func (in *inspector) readForeignKeys() {
 		})
 }
 
-// action reads a rule. The two that refuse mean the same here, and NO ACTION is every engine's default.
-func action(rule string) catalog.Action {
-	if rule == string(catalog.Restrict) {
+// action reads a rule. Only MySQL 8 tells a RESTRICT that was asked for from the default, which means the same.
+func (in *inspector) action(rule string) catalog.Action {
+	if rule == string(catalog.Restrict) && !in.has("8.0", "") {
 		return catalog.NoAction
 	}
 	return catalog.Action(rule)

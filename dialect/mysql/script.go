@@ -84,7 +84,7 @@ func (d *Dialect) table(t *catalog.Table, indexes []*catalog.Index) string {
 	var lines []string
 	var counter string
 	for _, c := range t.Columns {
-		lines = append(lines, d.column(c))
+		lines = append(lines, d.column(c, t.Collation))
 		if c.Identity != nil && c.Identity.Counter.Next != nil && c.Identity.Counter.Next.Cmp(big.NewInt(1)) > 0 {
 			counter = "AUTO_INCREMENT=" + c.Identity.Counter.Next.String()
 		}
@@ -99,8 +99,9 @@ func (d *Dialect) table(t *catalog.Table, indexes []*catalog.Index) string {
 		dialect.Clause("DEFAULT CHARSET", t.Collation.Charset), dialect.Clause("COLLATE", t.Collation.Native), comment(t.Comment), t.PartitionBy)
 }
 
-func (d *Dialect) column(c *catalog.Column) string {
-	words := []string{d.Quote(c.Name), c.Type.Native, dialect.Clause("COLLATE", c.Collation.Native)}
+// column defines a column of a table whose own collation is usual.
+func (d *Dialect) column(c *catalog.Column, usual catalog.Collation) string {
+	words := []string{d.Quote(c.Name), c.Type.Native, dialect.If(c.Collation != usual, dialect.Clause("COLLATE", c.Collation.Native))}
 	if c.Generated != nil {
 		storage := "STORED"
 		if c.Virtual {
@@ -155,7 +156,7 @@ func (d *Dialect) sequence(q *catalog.Sequence) []string {
 func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {
 	relaxed := *c
 	relaxed.NotNull = false
-	return "ALTER TABLE " + d.Qualify(table) + " MODIFY " + d.column(&relaxed)
+	return "ALTER TABLE " + d.Qualify(table) + " MODIFY " + d.column(&relaxed, catalog.Collation{})
 }
 
 // Refill checks the foreign keys, which a load does not, and moves counters on to the source's.

@@ -77,6 +77,7 @@ func ParseType(native string, engine catalog.Engine) catalog.Type {
 	case "json":
 		// MariaDB keeps a document as the text that it was given.
 		t.Kind, t.Holds, t.Binary, t.Inexact = catalog.JSON, catalog.NUL, engine.Name == MySQL, engine.Name == MySQL
+		t.Depth = map[string]int{MySQL: 100, MariaDB: 31}[engine.Name]
 	case "uuid":
 		t.Kind = catalog.UUID
 	case "enum", "set":
@@ -131,7 +132,7 @@ func (d *Dialect) WantsProfile(c endpoint.ColumnRequest) bool {
 	}
 	switch t := c.Column.Type; t.Kind {
 	case catalog.Decimal:
-		return t.Precision == 0 || t.Precision > maxPrecision || t.Scale > maxScale
+		return !fitsDecimal(t)
 	case catalog.JSON, catalog.Array:
 		return !d.maria() && d.has(jsonType)
 	default:
@@ -246,9 +247,15 @@ func (d *Dialect) mapText(t catalog.Type) endpoint.Mapping {
 	}
 }
 
+func fitsDecimal(t catalog.Type) bool {
+	return t.Precision > 0 && t.Precision <= maxPrecision && t.Scale <= maxScale
+}
+
 func (d *Dialect) mapDecimal(t catalog.Type, p *catalog.Profile) endpoint.Mapping {
-	if p == nil {
+	if fitsDecimal(t) {
 		return d.native("decimal(%d,%d)", t.Precision, t.Scale)
+	} else if p == nil {
+		p = &catalog.Profile{}
 	}
 	scale := min(maxScale, maxPrecision-p.Whole)
 	if p.Seen&catalog.NonFinite != 0 || p.Fraction > scale {
@@ -266,8 +273,7 @@ func (d *Dialect) mapJSON(c endpoint.ColumnRequest) endpoint.Mapping {
 		m = d.as(catalog.JSON, "longtext")
 	case c.Profile != nil && c.Profile.FragileJSON && !d.maria():
 		m = d.as(catalog.JSON, "longtext")
-		m.Guard = "json_valid(" + d.Quote(c.Column.Name) + ")"
-		m.Note = "documents become checked text, as MySQL's JSON type would round a number or drop a key in them"
+		m.Note = "documents become unchecked text, as MySQL's JSON type would round a number, drop a key or refuse one of them"
 	case m.Type.Binary && !c.Column.Type.Binary && c.Column.Type.Kind == catalog.JSON:
 		m.Note = "documents are stored parsed, without their spacing and order of keys"
 	}

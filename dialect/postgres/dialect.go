@@ -1,4 +1,4 @@
-// Package postgres is the SQL of PostgreSQL 9.4 and later.
+// Package postgres is the SQL of PostgreSQL 9 and later.
 package postgres
 
 import (

@@ -57,9 +57,7 @@ func (d *Dialect) Script(design *catalog.Catalog, from catalog.Engine) []endpoin
 			d.finishTable(&s, endpoint.PhaseAfter, t)
 		}
 	}
-	for _, t := range tables {
-		d.linkTable(&s, design, t)
-	}
+	d.link(&s, design, tables)
 	for _, q := range design.Sequences {
 		if q.Column != "" {
 			s.Add(endpoint.PhaseAfter, dialect.StepCounters, q.Table, q.Ref().String(),
@@ -142,19 +140,21 @@ func (d *Dialect) addConstraint(s *dialect.Script, phase endpoint.Phase, step st
 	s.Add(phase, step, t.Name, dialect.Describe(kind, name, t.Name), d.comment(sql, d.Named(name)+" ON "+d.Qualify(t.Name), rule.Comment)...)
 }
 
-// linkTable adds what needs all tables to be complete.
-func (d *Dialect) linkTable(s *dialect.Script, design *catalog.Catalog, t *catalog.Table) {
-	for _, k := range t.ForeignKeys {
-		d.addConstraint(s, endpoint.PhaseAfter, dialect.StepForeignKeys, t, catalog.KindForeignKey, k.Name, d.ForeignKey(k), k.Rule)
-	}
-	for _, c := range t.Columns {
-		if q := expr.CounterOf(design, c); q != nil && q.Next == nil {
-			d.advance(s, t, c, q)
-		}
-		if c.OnUpdate != nil {
-			s.Add(endpoint.PhaseAfter, dialect.StepTriggers, t.Name, dialect.Describe(catalog.KindTrigger, c.OnUpdate.Trigger, t.Name), d.onUpdate(t, c)...)
+// link adds what needs all tables to be complete.
+func (d *Dialect) link(s *dialect.Script, design *catalog.Catalog, tables []*catalog.Table) {
+	for _, t := range tables {
+		for _, k := range t.ForeignKeys {
+			d.addConstraint(s, endpoint.PhaseAfter, dialect.StepForeignKeys, t, catalog.KindForeignKey, k.Name, d.ForeignKey(k), k.Rule)
 		}
 	}
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			if q := expr.CounterOf(design, c); q != nil && q.Next == nil {
+				d.advance(s, t, c, q)
+			}
+		}
+	}
+	s.Stamp(tables, d.onUpdate)
 }
 
 // onUpdate stamps a column when another one changes, unless the statement gives it a new value itself.

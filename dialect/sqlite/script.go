@@ -68,13 +68,9 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 				s.Add(endpoint.PhaseTable, step, t.Name, object, d.index(t, x))
 			}
 		}
-		for _, c := range t.Columns {
-			if c.OnUpdate != nil {
-				s.Add(endpoint.PhaseAfter, dialect.StepTriggers, t.Name, dialect.Describe(catalog.KindTrigger, c.OnUpdate.Trigger, t.Name), d.onUpdate(t, c))
-			}
-		}
 	}
 	s.Statements = append(s.Statements, d.Refill(design)...)
+	s.Stamp(design.Tables, d.onUpdate)
 	_, objects := dialect.Order(design)
 	for _, o := range objects {
 		s.Object(o)
@@ -141,13 +137,13 @@ func (d *Dialect) index(t *catalog.Table, x *catalog.Index) string {
 }
 
 // onUpdate stamps a column when another one changes, unless the statement gives it a new value itself.
-func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) string {
+func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) []string {
 	others := slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return c.Generated != nil || c.OnUpdate != nil })
 	row := func(record string) string {
 		return "(" + dialect.Join(others, func(c *catalog.Column) string { return record + "." + d.Quote(c.Name) }) + dialect.If(len(others) == 0, "0") + ")"
 	}
-	return fmt.Sprintf("CREATE TRIGGER %s AFTER UPDATE ON %s\n  WHEN NEW.%s IS OLD.%[3]s AND %s IS NOT %s\n  BEGIN UPDATE %[2]s SET %[3]s = %[6]s WHERE _rowid_ = NEW._rowid_; END",
-		d.Quote(c.OnUpdate.Trigger), d.Qualify(t.Name), d.Quote(c.Name), row("NEW"), row("OLD"), c.OnUpdate.Value.SQL)
+	return []string{fmt.Sprintf("CREATE TRIGGER %s AFTER UPDATE ON %s\n  WHEN NEW.%s IS OLD.%[3]s AND %s IS NOT %s\n  BEGIN UPDATE %[2]s SET %[3]s = %[6]s WHERE _rowid_ = NEW._rowid_; END",
+		d.Quote(c.OnUpdate.Trigger), d.Qualify(t.Name), d.Quote(c.Name), row("NEW"), row("OLD"), c.OnUpdate.Value.SQL)}
 }
 
 // Relax lets a column take NULLs.

@@ -12,6 +12,8 @@ import (
 const (
 	// floatDigits is the most digits that any decimal keeps when it is stored as a float.
 	floatDigits = 15
+	// jsonDepth is the deepest nesting that json_valid accepts.
+	jsonDepth = 1000
 	// anything is what a column holds, as any column takes text. A REAL loses only the sign of zero.
 	anything = catalog.NonFinite | catalog.NUL | catalog.ZeroDates | catalog.FarYears | catalog.Malformed
 )
@@ -166,7 +168,7 @@ func (d *Dialect) mapType(c endpoint.ColumnRequest) endpoint.Mapping {
 	case catalog.JSON, catalog.Array:
 		// Without TEXT in its name, the column would turn the document 1.0 into a number.
 		t.Kind, t.Native, m.Guard = catalog.JSON, "JSON_TEXT", fmt.Sprintf("%s IS NULL OR json_valid(%[1]s)", name)
-		m.Note = dialect.If(from.Kind == catalog.Array, dialect.NoteArrayJSON)
+		t.Depth, m.Note = jsonDepth, dialect.If(from.Kind == catalog.Array, dialect.NoteArrayJSON)
 	case catalog.Enum:
 		t.Kind, t.Native, m.Guard = catalog.Text, "TEXT", fmt.Sprintf("%s IN (%s)", name, dialect.Join(from.Labels, String))
 	case catalog.Set, catalog.XML:
