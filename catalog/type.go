@@ -68,6 +68,8 @@ type Type struct {
 	Holds Holds  `json:"holds,omitempty"`
 	// Binary marks JSON that is stored parsed, without its spacing and order of keys.
 	Binary bool `json:"binary,omitempty"`
+	// Depth limits the nesting of JSON, whose strings must then be Unicode too; 0 for any document.
+	Depth int `json:"depth,omitempty"`
 	// Inexact marks a Decimal, or the numbers in JSON, that are stored as 64-bit floats.
 	Inexact bool `json:"inexact,omitempty"`
 	// Loose means that the declaration is only a hint, which the values must
@@ -139,6 +141,6 @@ type Profile struct {
 	Seen Holds
 	// Huge means that an integer passes the signed 64-bit range.
 	Huge bool
-	// FragileJSON means that a document would change if it were stored parsed, with floats for numbers.
+	// FragileJSON means that a document would change or be refused if it were stored parsed, with floats for numbers.
 	FragileJSON bool
 }

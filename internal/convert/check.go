@@ -222,6 +222,9 @@ func jsonChecks(from, to catalog.Type) []check {
 	return slices.Concat(
 		when(from.Kind == "" || from.Native != to.Native && !from.Binary, each(errNotJSON, func(c *batch.Column, i int) bool { return !json.Valid(c.Bytes(i)) })),
 		when(lacks(from, to, catalog.NUL), each(errEscapedNUL, func(c *batch.Column, i int) bool { return hasEscapedNUL(c.Bytes(i)) })),
+		when(to.Depth > 0 && (from.Depth == 0 || from.Depth > to.Depth), each(
+			fmt.Errorf("nests more than %d deep or has half a surrogate pair, which the target's JSON cannot", to.Depth),
+			func(c *batch.Column, i int) bool { return !value.PlainJSON(c.Bytes(i), to.Depth) })),
 		when(to.Inexact && !from.Inexact, each(errFragileJSON, func(c *batch.Column, i int) bool { return value.FragileJSON(c.Bytes(i)) })))
 }
 

@@ -79,8 +79,11 @@ func (p *Profiler) measure(text []byte, characters bool) {
 	p.found.Longest = max(p.found.Longest, size)
 }
 
+// parsedDepth is the nesting that every engine which stores documents parsed can take.
+const parsedDepth = 100
+
 func (p *Profiler) addJSON(doc []byte) {
-	p.found.FragileJSON = p.found.FragileJSON || value.FragileJSON(doc)
+	p.found.FragileJSON = p.found.FragileJSON || value.FragileJSON(doc) || !value.PlainJSON(doc, parsedDepth)
 }
 
 func (p *Profiler) addDecimal(number []byte) {
