@@ -23,6 +23,7 @@ func AppendArrayJSON(dst, array []byte, elem catalog.Kind) ([]byte, error) {
 	if len(array) == 0 || array[0] != '{' {
 		return nil, errNotArray
 	}
+	start := len(dst)
 	var unescaped []byte
 	for len(array) > 0 {
 		size := 1
@@ -56,6 +57,9 @@ func AppendArrayJSON(dst, array []byte, elem catalog.Kind) ([]byte, error) {
 			}
 		}
 		array = array[size:]
+	}
+	if !json.Valid(dst[start:]) {
+		return nil, errNotArray
 	}
 	return dst, nil
 }
@@ -107,7 +111,7 @@ func FragileJSON(doc []byte) bool {
 				}
 			}
 			if i < len(doc) && len(open) > 0 && bytes.HasPrefix(bytes.TrimLeft(doc[i+1:], " \t\r\n"), []byte(":")) {
-				k := key{object: open[len(open)-1], name: string(doc[start:i])}
+				k := key{object: open[len(open)-1], name: keyName(doc[start : i+1])}
 				if seen[k] {
 					return true
 				}
@@ -127,7 +131,18 @@ func FragileJSON(doc []byte) bool {
 	return false
 }
 
-// fragileNumber is false for whole 64-bit numbers, and for those that even a
+// keyName undoes the escapes of a quoted key, as a parser does before it compares keys.
+func keyName(quoted []byte) string {
+	if bytes.IndexByte(quoted, '\\') >= 0 {
+		var name string
+		if json.Unmarshal(quoted, &name) == nil {
+			return name
+		}
+	}
+	return string(quoted[1 : len(quoted)-1])
+}
+
+// fragileNumber is false for signed whole 64-bit numbers, and for those that even a
 // fast parser reads exactly: up to 15 digits and a power of ten up to 22.
 func fragileNumber(number []byte) bool {
 	if _, err := strconv.ParseInt(string(number), 10, 64); err == nil {

@@ -7,8 +7,9 @@ import (
 	"strconv"
 )
 
-// maxExponent bounds what a few bytes of text such as 1e999999999 can grow to.
-const maxExponent = 131072
+// maxExponent bounds what a few bytes of text such as 1e999999999 can grow to, and with it a batch.
+// Every float lies within it.
+const maxExponent = 1000
 
 var (
 	errNotNumber  = errors.New("is not a number")
@@ -63,7 +64,7 @@ func AppendDecimal(dst, text []byte) ([]byte, error) {
 	exponent := 0
 	if len(text) > 0 && text[0]|0x20 == 'e' {
 		var err error
-		if exponent, err = strconv.Atoi(string(text[1:])); err != nil {
+		if exponent, err = strconv.Atoi(string(text[1:])); errors.Is(err, strconv.ErrSyntax) {
 			return nil, errNotNumber
 		}
 		if exponent > maxExponent || exponent < -maxExponent {

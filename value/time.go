@@ -18,9 +18,10 @@ const (
 )
 
 const (
-	// The last years whose days and microseconds since 1970 fit their Arrow types.
+	// The farthest years whose days and microseconds since 1970 fit their Arrow types.
 	maxDateYear      = 5_874_897
 	maxTimestampYear = 294_246
+	minTimestampYear = -290_307
 	maxDurationHours = 2_000_000_000
 )
 
@@ -116,11 +117,13 @@ func appendPair(dst []byte, n int64) []byte {
 
 // AppendDuration appends microseconds as hours, minutes and seconds.
 func AppendDuration(dst []byte, micros int64) []byte {
-	if micros < 0 {
-		dst, micros = append(dst, '-'), -micros
+	// The hours are taken off first, because the least int64 has no negative.
+	hours, micros := micros/Hour, micros%Hour
+	if hours < 0 || micros < 0 {
+		dst, hours, micros = append(dst, '-'), -hours, -micros
 	}
-	dst = appendPair(dst, micros/Hour)
-	dst = appendPair(append(dst, ':'), micros/Minute%60)
+	dst = appendPair(dst, hours)
+	dst = appendPair(append(dst, ':'), micros/Minute)
 	dst = appendPair(append(dst, ':'), micros/Second%60)
 	if f := micros % Second; f != 0 {
 		dst = TrimZeros(appendPair(appendPair(appendPair(append(dst, '.'), f/10000), f/100%100), f%100))
@@ -149,13 +152,17 @@ func ParseMoment(text []byte) (Moment, error) {
 	text, bc := bytes.CutSuffix(text, []byte(" BC"))
 	s := scanner{rest: text}
 	year, month, day := s.number(0, 4, 7), s.number('-', 2, 2), s.number('-', 2, 2)
-	if s.failed || year > maxDateYear {
+	switch {
+	case s.failed:
 		return Moment{}, errNotDate
-	}
-	m := Moment{Far: year > maxTimestampYear}
-	if bc {
+	case year > maxDateYear:
+		return Moment{}, errOutOfRange
+	case bc && year == 0:
+		return Moment{}, errNoSuchDate
+	case bc:
 		year = 1 - year
 	}
+	m := Moment{Far: year > maxTimestampYear || year < minTimestampYear}
 	var ok bool
 	if m.Days, ok = Days(int(year), int(month), int(day)); !ok {
 		return Moment{}, errNoSuchDate
@@ -276,9 +283,7 @@ func (s *scanner) clock(hourDigits int) int64 {
 }
 
 func (s *scanner) offset() (micros int64, found bool) {
-	if len(s.rest) > 1 {
-		s.accept(' ')
-	}
+	spaced := s.accept(' ')
 	if s.accept('Z') {
 		return 0, true
 	}
@@ -286,12 +291,14 @@ func (s *scanner) offset() (micros int64, found bool) {
 	if s.accept('-') {
 		sign = -1
 	} else if !s.accept('+') {
+		s.failed = s.failed || spaced
 		return 0, false
 	}
 	hours := s.number(0, 2, 2)
-	s.accept(':')
-	minutes := s.number(0, min(len(s.rest), 2), 2)
-	var seconds int64
+	var minutes, seconds int64
+	if s.accept(':') || len(s.rest) > 0 {
+		minutes = s.number(0, 2, 2)
+	}
 	if s.accept(':') {
 		seconds = s.number(0, 2, 2)
 	}
