@@ -132,6 +132,8 @@ func Usagef(format string, args ...any) error {
 	return &UsageError{Message: fmt.Sprintf(format, args...)}
 }
 
+var placeholder = regexp.MustCompile(`\{\w+\}`)
+
 // Validate returns a UsageError for the first option that is wrong.
 func (c *Copy) Validate() error {
 	checks := []error{
@@ -158,6 +160,8 @@ func (c *Copy) Validate() error {
 		return Usagef("--chunk-size must not be negative")
 	case c.Rename != "" && !strings.Contains(c.Rename, "{table}"):
 		return Usagef("--rename %q must contain {table}; --target-table names a single table", c.Rename)
+	case placeholder.MatchString(strings.NewReplacer("{table}", "", "{schema}", "").Replace(c.Rename)):
+		return Usagef("--rename %q: only {table} and {schema} are filled in", c.Rename)
 	case c.Rename != "" && c.TargetTable != "":
 		return Usagef("--rename and --target-table both name the target table: give one")
 	}

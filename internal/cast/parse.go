@@ -70,10 +70,16 @@ func (p *parser) accept(phrase string) bool {
 }
 
 func (p *parser) fail(expected string) {
-	if t := p.peek(); p.err == nil && t.Kind == expr.End {
-		p.err = fmt.Errorf("expected %s at the end", expected)
-	} else if p.err == nil {
-		p.err = fmt.Errorf("expected %s at position %d, not %q", expected, t.Start+1, t.Text)
+	if t := p.peek(); t.Kind == expr.End {
+		p.refuse("expected %s at the end", expected)
+	} else {
+		p.refuse("expected %s at position %d, not %q", expected, t.Start+1, t.Text)
+	}
+}
+
+func (p *parser) refuse(format string, args ...any) {
+	if p.err == nil {
+		p.err = fmt.Errorf(format, args...)
 	}
 	p.tokens = p.tokens[len(p.tokens)-1:]
 }
@@ -86,7 +92,7 @@ func (p *parser) rule() *Rule {
 		if size := dialect.SplitType(r.Type).Args; size != nil {
 			r.guards = append(r.guards, func(c *catalog.Column) bool { return slices.Equal(size, dialect.SplitType(c.Type.Native).Args) })
 		}
-		if slices.Contains(strings.Fields(dialect.SplitType(r.Type).Base), "unsigned") {
+		if unsigned(r.Type) {
 			r.guards = append(r.guards, isUnsigned)
 		}
 	case p.accept("column"):
@@ -95,7 +101,7 @@ func (p *parser) rule() *Rule {
 			r.Column = append(r.Column, p.name())
 		}
 		if len(r.Column) < 2 {
-			p.fail("TABLE.COLUMN")
+			p.fail("TABLE.COLUMN, with unusual names in double quotes,")
 		}
 	default:
 		p.fail(`"type" or "column"`)
@@ -122,8 +128,10 @@ func (p *parser) name() string {
 
 // typeName reads a type in double quotes, or its words up to the next clause.
 func (p *parser) typeName() string {
-	if p.peek().Kind == expr.Quoted {
+	if t := p.peek(); t.Kind == expr.Quoted && strings.TrimSpace(t.Text) != "" {
 		return p.next().Text
+	} else if t.Kind != expr.Word {
+		p.fail("a type")
 	}
 	start, depth := p.peek().Start, 0
 	for t := p.peek(); t.Kind != expr.End; t = p.peek() {
@@ -145,9 +153,11 @@ func (p *parser) typeName() string {
 	return p.text[start:p.stop]
 }
 
-func isUnsigned(c *catalog.Column) bool {
-	return strings.Contains(strings.ToLower(c.Type.Native), "unsigned")
+func unsigned(native string) bool {
+	return slices.Contains(strings.Fields(dialect.SplitType(native).Base), "unsigned")
 }
+
+func isUnsigned(c *catalog.Column) bool { return unsigned(c.Type.Native) }
 
 func (p *parser) guard(r *Rule) bool {
 	var g guard
@@ -262,6 +272,10 @@ func (p *parser) action(r *Rule) bool {
 		}
 	}
 	switch {
+	case p.peek().Is("to") && r.To != "":
+		p.refuse(`a rule takes one "to": put a type such as interval day to second in double quotes`)
+	case p.peek().Is("using") && r.Using != "":
+		p.refuse("a rule takes one transform")
 	case p.accept("set not null"):
 		r.SetNotNull = true
 	case p.accept("to"):
@@ -276,12 +290,15 @@ func (p *parser) action(r *Rule) bool {
 
 func (p *parser) transform() string {
 	first := p.peek()
+	if first.Kind != expr.Word {
+		p.fail("the name of a transform")
+	}
 	for p.next(); p.peek().Kind != expr.End && p.peek().Start == p.stop && !p.peek().Is(","); {
 		p.next()
 	}
 	name := strings.ToLower(p.text[first.Start:max(first.Start, p.stop)])
-	if _, _, ok := convert.DescribeTransform(name); !ok && p.err == nil {
-		p.err = fmt.Errorf("there is no transform %q: choose from %s", name, strings.Join(convert.TransformNames(), ", "))
+	if _, _, ok := convert.DescribeTransform(name); !ok {
+		p.refuse("there is no transform %q: choose from %s", name, strings.Join(convert.TransformNames(), ", "))
 	}
 	return name
 }

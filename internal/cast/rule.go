@@ -4,6 +4,7 @@ package cast
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,8 +56,9 @@ var aliases = map[string]string{
 // typeName reduces a type to the name that all its spellings share.
 func typeName(native string) string {
 	words := slices.DeleteFunc(strings.Fields(dialect.SplitType(native).Base), func(w string) bool { return w == "unsigned" || w == "zerofill" })
-	name := strings.Join(words, " ")
-	return cmp.Or(aliases[name], name)
+	name, _, array := strings.Cut(strings.Join(words, " "), "[")
+	name = strings.TrimSpace(name)
+	return cmp.Or(aliases[name], name) + dialect.If(array, "[]")
 }
 
 // TargetType returns the type that the rule gives a column, with the source's
@@ -70,13 +72,17 @@ func (r *Rule) TargetType(from catalog.Type, parse func(native string) catalog.T
 	timed := func(t catalog.Type) bool {
 		return slices.Contains([]catalog.Kind{catalog.Time, catalog.Duration, catalog.Timestamp, catalog.Instant}, t.Kind)
 	}
-	sized := slices.Contains([]string{"varchar", "char", "varbinary", "binary", "bit", "varbit", "decimal"}, name) && parse(r.To+"(2)").Kind == from.Kind
+	sized := slices.Contains([]string{"varchar", "char", "varbinary", "binary", "bit", "varbit", "decimal"}, name) && parse(withSize(r.To, "2")).Kind == from.Kind
 	if !sized && (!timed(to) || !timed(from) || name == "interval") {
 		return to
 	}
-	modifier := "(" + strings.Join(size, ",") + ")"
-	if at := strings.Index(strings.ToLower(r.To), " with"); at >= 0 {
-		return parse(r.To[:at] + modifier + r.To[at:])
-	}
-	return parse(r.To + modifier)
+	return parse(withSize(r.To, size...))
+}
+
+var afterSize = regexp.MustCompile(`(?i)\s+(with|unsigned|zerofill)|$`)
+
+// withSize puts a length or precision where SQL has it: before words such as WITH TIME ZONE.
+func withSize(native string, size ...string) string {
+	at := afterSize.FindStringIndex(native)[0]
+	return native[:at] + "(" + strings.Join(size, ",") + ")" + native[at:]
 }
