@@ -2,107 +2,61 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"sync/atomic"
+	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
 
-	"github.com/decantdb/decant/internal/event"
-	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/report"
 )
 
-const (
-	nameWidth = 22
-	barWidth  = 20
-)
-
-// bars shows a bar for the whole copy, one for each table that is loading, and a line for each running step.
-type bars struct {
-	out io.Writer
-	// screen starts with the first event, after any prompt for a password.
-	screen *mpb.Progress
-	total  *tableBar
-	tables map[*plan.Table]*tableBar
-	steps  map[string]*mpb.Bar
-	left   int
+// bars draws the whole copy, each table that is loading and each running step, within a terminal's size.
+func (p *progress) bars(now time.Time, width, height int) (lines []string) {
+	// A line that reaches the last column wraps on some terminals, and the cursor needs the last line.
+	width, height = width-1, max(height-1, 1)
+	if !p.total.started.IsZero() && len(p.meters) > max(p.done, 1) {
+		total := p.total
+		total.name = fmt.Sprintf("%d of %d tables", p.done, len(p.meters))
+		lines = append(lines, total.bar(now, width))
+	}
+	for _, m := range p.loading {
+		lines = append(lines, m.bar(now, width))
+	}
+	for _, step := range p.steps {
+		took := fmt.Sprintf(" (%s)", max(now.Sub(step.Time), 0).Truncate(time.Second))
+		lines = append(lines, runewidth.Truncate(report.OneLine(step.Step+": "+step.Object), width-len(took), "…")+took)
+	}
+	if len(lines) > height {
+		lines = append(lines[:height-1], fmt.Sprintf("and %d more", len(lines)-height+1))
+	}
+	for i, line := range lines {
+		lines[i] = runewidth.Truncate(line, width, "")
+	}
+	return lines
 }
 
-type tableBar struct {
-	bar         *mpb.Bar
-	expected    int64
-	rows, bytes atomic.Int64
-}
+// bar gives each figure a fixed width, so that bars line up. A narrow terminal loses the rates first.
+func (m *meter) bar(now time.Time, width int) string {
+	const roomForBytes, roomForRows, maxName, maxBar = 50, 78, 28, 30
+	var share float64
+	if m.rows > 0 {
+		share = min(float64(m.rows)/float64(max(m.expected, 1)), 0.99)
+	}
+	figures := fmt.Sprintf(" %2d%%", int(share*100))
+	if width >= roomForRows {
+		figures += fmt.Sprintf(" %17s", m.rowRate(now))
+	}
+	if width >= roomForBytes {
+		figures += fmt.Sprintf(" %9s", m.byteRate(now))
+	}
+	figures += fmt.Sprintf(" %12s", m.left(now))
 
-func (b *bars) handle(e event.Event) {
-	if b.screen == nil {
-		b.screen, b.steps = mpb.New(mpb.WithOutput(b.out)), map[string]*mpb.Bar{}
+	room := max(width-len(figures), 1)
+	nameWidth := min(max(room/2, min(room, 18)), maxName)
+	line := runewidth.FillRight(runewidth.Truncate(report.OneLine(m.name), nameWidth, "…"), nameWidth)
+	if length := min(room-nameWidth-len(" []"), maxBar); length >= 4 {
+		filled := int(share * float64(length))
+		line += " [" + strings.Repeat("=", filled) + strings.Repeat(" ", length-filled) + "]"
 	}
-	if e.Kind == event.Planned {
-		fmt.Fprintln(b.screen, report.OneLine(headline(e.Plan)))
-	}
-	for _, warning := range warnings(e, false) {
-		fmt.Fprintln(b.screen, report.OneLine(warning))
-	}
-	switch e.Kind {
-	case event.StepStarted:
-		b.steps[e.Step+e.Object] = b.screen.New(0, mpb.SpinnerStyle().PositionLeft(), mpb.BarWidth(1),
-			mpb.AppendDecorators(decor.Name(report.OneLine(e.Step+": "+e.Object)+" "), decor.Elapsed(decor.ET_STYLE_GO)))
-	case event.StepDone:
-		b.steps[e.Step+e.Object].Abort(true)
-		delete(b.steps, e.Step+e.Object)
-	case event.Planned:
-		var rows int64
-		for _, t := range e.Plan.Tables {
-			rows += t.Rows
-		}
-		b.total, b.left = b.add("all tables", rows), len(e.Plan.Tables)
-	case event.TableStarted:
-		b.tables[e.Table] = b.add(e.Table.Target.String(), e.Table.Rows)
-	case event.Progress:
-		b.total.advance(e)
-		b.tables[e.Table].advance(e)
-	case event.TableDone:
-		if t := b.tables[e.Table]; t != nil {
-			t.bar.Abort(true)
-			delete(b.tables, e.Table)
-		}
-		if b.left--; b.left == 0 {
-			b.total.bar.Abort(true)
-		}
-	}
-}
-
-func (b *bars) add(name string, expected int64) *tableBar {
-	t, started := &tableBar{expected: expected}, time.Now()
-	name = runewidth.FillRight(runewidth.Truncate(report.OneLine(name), nameWidth, "…"), nameWidth)
-	t.bar = b.screen.New(0, mpb.BarStyle(), mpb.BarWidth(barWidth), mpb.PrependDecorators(decor.Name(name)),
-		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string {
-			return pace(t.rows.Load(), expected, t.bytes.Load(), time.Since(started))
-		})))
-	return t
-}
-
-// advance keeps the bar short of its end: the number of rows is only an estimate.
-func (t *tableBar) advance(e event.Event) {
-	rows := t.rows.Add(e.Rows)
-	t.bytes.Add(e.Bytes)
-	t.bar.SetTotal(max(t.expected, rows+1), false)
-	t.bar.SetCurrent(rows)
-}
-
-func (b *bars) close() {
-	if b.screen == nil {
-		return
-	}
-	for _, t := range b.tables {
-		t.bar.Abort(true)
-	}
-	if b.total != nil {
-		b.total.bar.Abort(true)
-	}
-	b.screen.Wait()
+	return strings.TrimRight(line+figures, " ")
 }

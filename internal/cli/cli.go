@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -33,13 +34,20 @@ const (
 // An app is one invocation. Results go to stdout; progress, logs and errors to stderr.
 type app struct {
 	stdout, stderr io.Writer
+	args           []string
 	// running is set once the command line has been accepted.
 	running bool
 }
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A reader that goes away, such as head, must not end a copy half-way.
+	signal.Ignore(syscall.SIGPIPE)
+	stoppers := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		stoppers = append(stoppers, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stoppers...)
 	defer stop()
 	// The first signal starts the clean-up; a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
@@ -48,19 +56,19 @@ func Main() int {
 
 // Run runs a command line, and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout: stdout, stderr: stderr}
+	a := &app{stdout: stdout, stderr: stderr, args: args}
 	root := a.root()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitDone
 	}
-	code, message := exitFailed, err.Error()
+	code, message := exitFailed, report.Message(err)
 	var usage *decant.UsageError
 	var incomplete *decant.IncompleteError
 	switch {
 	case errors.Is(err, context.Canceled):
-		code, message = exitInterrupted, strings.Replace(message, context.Canceled.Error(), "interrupted", 1)
+		code = exitInterrupted
 	case !a.running || errors.As(err, &usage):
 		code, message = exitUsage, fmt.Sprintf("%s\nRun '%s --help' for usage.", strings.TrimSpace(message), command.CommandPath())
 	case errors.As(err, &incomplete):
@@ -70,10 +78,20 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return code
 }
 
+// unlessUnread drops the error of writing results that nobody reads any more.
+func unlessUnread(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
+	return err
+}
+
+var mayHoldPassword = regexp.MustCompile(`(?s):.*@|=`)
+
 // hidePasswords is for a URL that was put in the wrong place, and that an error therefore quotes.
 func hidePasswords(message string, args []string) string {
 	for _, arg := range args {
-		if _, text, found := strings.Cut(arg, "://"); found && strings.ContainsAny(text, "@=") {
+		if _, text, found := strings.Cut(arg, "://"); found && mayHoldPassword.MatchString(text) {
 			quoted := strings.Trim(fmt.Sprintf("%q", text), `"`)
 			message = strings.NewReplacer("://"+text, "://…", "://"+quoted, "://…").Replace(message)
 		}
@@ -96,11 +114,37 @@ A database is a URL or a file:
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("decant {{.Version}}\n")
+	root.Flags().Bool("version", false, "print the version") // without -v, which is --verbose
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		// The rest of the argument may be a password, given as the mysql client takes it.
+		if message, _, found := strings.Cut(err.Error(), "' in -"); found {
+			return errors.New(message + "'")
+		}
+		return err
+	})
 	root.AddCommand(a.copyCommand(), a.planCommand(), a.inspectCommand(), a.demoCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, "decant", version()) },
 	})
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes "help nonsense" and "completion nonsense" wrong usage; cobra lets them succeed.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			command.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+		}
+	}
 }
 
 // run marks the start of a command's own work: errors before it are wrong usage.

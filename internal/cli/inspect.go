@@ -27,11 +27,11 @@ func (a *app) inspectCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case json:
-				return report.WriteJSON(a.stdout, found)
+				return unlessUnread(report.WriteJSON(a.stdout, found))
 			case len(args) > 1:
-				return report.WriteTables(a.stdout, found)
+				return unlessUnread(report.WriteTables(a.stdout, found))
 			default:
-				return report.WriteCatalog(a.stdout, found)
+				return unlessUnread(report.WriteCatalog(a.stdout, found))
 			}
 		}),
 	}

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -12,116 +10,125 @@ import (
 	"github.com/decantdb/decant/internal/report"
 )
 
-// A display shows a run as it goes.
-type display interface {
-	handle(event.Event)
-	close()
-}
+// A level says how much a log tells.
+type level int
 
-func (a *app) display(out output) display {
-	if isTerminal(a.stderr) && os.Getenv("TERM") != "dumb" && !out.quiet && !out.verbose {
-		return &bars{out: a.stderr, tables: map[*plan.Table]*tableBar{}}
-	}
-	return &log{out: a.stderr, output: out, moved: map[*plan.Table]*progress{}}
-}
+const (
+	levelQuiet level = iota // warnings
+	levelBrief              // and what is worth keeping above bars
+	levelNormal
+	levelVerbose
+)
 
-// heartbeat is how often a table that is still loading gets a line.
-const heartbeat = 10 * time.Second
+const (
+	// heartbeat is how often a table that is still loading gets a line.
+	heartbeat = 10 * time.Second
+	// slow is how long work must take to be worth a line at one level less.
+	slow = time.Second
+)
 
-// A log tells the story in lines with the time in front.
+// A log tells the story of a run in lines.
 type log struct {
-	out io.Writer
-	output
-	moved map[*plan.Table]*progress
-	// step is the last one that was announced for work that runs in order.
-	step string
+	level    level
+	print    func(line string)
+	progress *progress
+
+	begun bool
+	// planned waits for the next event: none follows a plan that is refused, or only shown.
+	planned *plan.Plan
+	said    map[string]bool
+	told    map[*plan.Table]time.Time
 }
 
-type progress struct {
-	rows, bytes   int64
-	started, told time.Time
+func (l *log) say(at level, format string, args ...any) {
+	if l.level >= at {
+		l.print(fmt.Sprintf(format, args...))
+	}
 }
 
-func (l *log) close() {}
+func (l *log) sayOnce(at level, line string) {
+	if !l.said[line] {
+		l.said[line] = true
+		l.say(at, "%s", line)
+	}
+}
 
-func (l *log) say(e event.Event, format string, args ...any) {
-	fmt.Fprintln(l.out, e.Time.Format("2006-01-02T15:04:05.000Z07:00"), report.OneLine(fmt.Sprintf(format, args...)))
+func (l *log) stopping() {
+	if l.begun {
+		l.say(levelBrief, "stopping and cleaning up; Ctrl-C again ends decant at once")
+	}
 }
 
 func (l *log) handle(e event.Event) {
-	if e.Kind == event.Planned && !l.quiet {
-		l.say(e, "%s", headline(e.Plan))
+	if !l.begun {
+		l.begun, l.said, l.told = true, map[string]bool{}, map[*plan.Table]time.Time{}
 	}
-	for _, warning := range warnings(e, l.quiet) {
-		l.say(e, "%s", warning)
+	if l.planned != nil {
+		l.announce(l.planned)
+		l.planned = nil
 	}
-	if l.quiet {
-		return
-	}
-	p := l.moved[e.Table]
 	switch e.Kind {
+	case event.Planned:
+		l.planned = e.Plan
+	case event.Notice:
+		l.sayOnce(levelQuiet, "warning: "+e.Message)
 	case event.StepStarted:
-		if l.verbose {
-			l.say(e, "%s: %s", strings.ToLower(e.Step), e.Object)
-		} else if e.Step != l.step && e.Table == nil {
-			l.say(e, "%s", strings.ToLower(e.Step))
-			l.step = e.Step
+		if l.level == levelVerbose {
+			l.say(levelVerbose, "%s: %s", strings.ToLower(e.Step), e.Object)
+		} else if e.Table == nil {
+			l.sayOnce(levelNormal, strings.ToLower(e.Step))
 		}
 	case event.StepDone:
-		if e.Err == nil && (l.verbose || e.Table != nil && e.Took > time.Second) {
-			l.say(e, "%s: done in %s", e.Object, report.Duration(e.Took))
+		if e.Err != nil && e.Section == event.After {
+			l.say(levelBrief, "warning: %s failed", e.Object)
+		} else if e.Count > 0 {
+			l.say(unlessSlow(levelVerbose, e), "%s: done in %s", e.Object, report.Duration(e.Took))
 		}
+	default:
+		if m := l.progress.meters[e.Table]; m != nil {
+			l.table(e, m)
+		}
+	}
+}
+
+func unlessSlow(at level, e event.Event) level {
+	if e.Took >= slow {
+		return at - 1
+	}
+	return at
+}
+
+func (l *log) announce(p *plan.Plan) {
+	l.say(levelBrief, "copying %s from %s (%s) to %s (%s)",
+		report.Count(int64(len(p.Tables)), "table"), p.Source.Address, p.Source.Engine, p.Target.Address, p.Target.Engine)
+	for _, caveat := range p.Caveats {
+		l.say(levelQuiet, "warning: %s", caveat)
+	}
+	// A quiet run has no summary to tell of losses.
+	if n := len(p.Losses()); n > 0 && l.level == levelQuiet {
+		l.say(levelQuiet, "warning: --strict would refuse %s; decant plan lists them", report.Count(int64(n), "item"))
+	}
+}
+
+func (l *log) table(e event.Event, m *meter) {
+	switch e.Kind {
 	case event.TableStarted:
-		if l.moved[e.Table] = (&progress{started: e.Time, told: e.Time}); e.Count > 1 || l.verbose {
-			l.say(e, "%s: copying about %s in %s", e.Table.Target, report.Count(e.Table.Rows, "row"), report.Count(e.Count, "chunk"))
+		at := levelVerbose
+		if l.told[e.Table] = e.Time; e.Count > 1 {
+			at = levelNormal
 		}
+		l.say(at, "%s: copying about %s in %s", m.name, report.Count(m.expected, "row"), report.Count(e.Count, "chunk"))
 	case event.Progress:
-		if p.rows, p.bytes = p.rows+e.Rows, p.bytes+e.Bytes; e.Time.Sub(p.told) >= heartbeat {
-			p.told = e.Time
-			l.say(e, "%s: %s so far, %s", e.Table.Target, report.Count(p.rows, "row"), pace(p.rows, e.Table.Rows, p.bytes, e.Time.Sub(p.started)))
+		if e.Time.Sub(l.told[e.Table]) >= heartbeat {
+			l.told[e.Table] = e.Time
+			pace := strings.TrimSuffix(strings.Join([]string{m.rowRate(e.Time), m.byteRate(e.Time), m.left(e.Time)}, ", "), ", ")
+			l.say(levelNormal, "%s: %s so far, %s", m.name, report.Count(m.rows, "row"), pace)
 		}
 	case event.ChunkDone:
-		if l.verbose {
-			l.say(e, "%s: committed a chunk of %s", e.Table.Target, report.Count(e.Rows, "row"))
-		}
+		l.say(levelVerbose, "%s: committed a chunk of %s", m.name, report.Count(e.Rows, "row"))
 	case event.TableDone:
-		if e.Err == nil && len(e.Table.Parts) > 0 {
-			l.say(e, "%s: copied %s (%s) in %s", e.Table.Target, report.Count(p.rows, "row"), report.Size(p.bytes), report.Duration(e.Took))
+		if e.Err == nil {
+			l.say(unlessSlow(levelNormal, e), "%s: copied %s (%s) in %s", m.name, report.Count(m.rows, "row"), report.Size(m.bytes), report.Duration(e.Took))
 		}
 	}
-}
-
-func headline(p *plan.Plan) string {
-	return fmt.Sprintf("copying %s from %s (%s) to %s (%s)",
-		report.Count(int64(len(p.Tables)), "table"), p.Source.Address, p.Source.Engine, p.Target.Address, p.Target.Engine)
-}
-
-// warnings returns what a person must be told at once. A quiet run has no summary, so it is told of losses too.
-func warnings(e event.Event, quiet bool) (lines []string) {
-	switch {
-	case e.Kind == event.Planned:
-		for _, caveat := range e.Plan.Caveats {
-			lines = append(lines, "warning: "+caveat)
-		}
-		if n := len(e.Plan.NotCarried); n > 0 && quiet {
-			lines = append(lines, "warning: the plan lists "+report.Count(int64(n), "object")+" as not carried")
-		}
-	case e.Kind == event.Notice:
-		lines = append(lines, "warning: "+e.Message)
-	case e.Kind == event.StepDone && e.Err != nil && e.Section == event.After && !quiet:
-		lines = append(lines, e.Object+" failed")
-	}
-	return lines
-}
-
-// pace writes the rate and, while the estimate of the rows holds, the time left.
-func pace(rows, expected, bytes int64, took time.Duration) string {
-	if rows <= 0 || took <= 0 {
-		return ""
-	}
-	text := fmt.Sprintf("%s/s, %s/s", report.Count(int64(float64(rows)/took.Seconds()), "row"), report.Size(int64(float64(bytes)/took.Seconds())))
-	if rows < expected {
-		text += fmt.Sprintf(", %s left", (time.Duration(float64(took)*float64(expected-rows)/float64(rows)) + time.Second/2).Round(time.Second))
-	}
-	return text
 }

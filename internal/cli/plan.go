@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -29,22 +30,15 @@ It takes the flags of copy. With --dialect it needs no target.`,
 			if err != nil {
 				return err
 			}
-			save, err := prepareReport(out.report)
-			if err != nil {
-				return err
-			}
-			recorder := report.NewRecorder()
-			design, err := decant.Plan(ctx, j, decant.WithEvents(recorder.Handle), a.passwordPrompt(ctx))
-			result, err := recorder.Finish(err)
-			switch err = errors.Join(err, save(result)); {
-			case design == nil || out.quiet:
-				return err
+			switch {
 			case sql:
-				return errors.Join(err, report.WriteSQL(a.stdout, design))
+				return a.plan(ctx, j, out, writeSQL)
 			case json:
-				return errors.Join(err, report.WriteJSON(a.stdout, design))
+				return a.plan(ctx, j, out, func(w io.Writer, design *decant.Design) error { return report.WriteJSON(w, design) })
+			case out.quiet:
+				return a.plan(ctx, j, out, func(io.Writer, *decant.Design) error { return nil })
 			default:
-				return errors.Join(err, report.WritePlan(a.stdout, design))
+				return a.plan(ctx, j, out, report.WritePlan)
 			}
 		}),
 	}
@@ -54,4 +48,34 @@ It takes the flags of copy. With --dialect it needs no target.`,
 	command.Flags().BoolVar(&json, "json", false, "print the plan as JSON")
 	command.MarkFlagsMutuallyExclusive("sql", "json")
 	return command
+}
+
+func (a *app) plan(ctx context.Context, j decant.Job, out output, write func(io.Writer, *decant.Design) error) error {
+	save, err := a.prepareReport(out.report, j)
+	if err != nil {
+		return err
+	}
+	// Scanning values can take minutes, which a terminal shows. A log would only stand in the plan's way.
+	out.quiet = out.quiet || !out.verbose && !canDraw(a.stderr)
+	recorder, display := report.NewRecorder(), a.display(ctx, out)
+	design, err := decant.Plan(ctx, j, a.passwordPrompt(ctx), decant.WithEvents(func(e decant.Event) {
+		recorder.Handle(e)
+		display.handle(e)
+	}))
+	display.close()
+	result, err := recorder.Finish(err)
+	if design != nil {
+		err = errors.Join(err, unlessUnread(write(a.stdout, design)))
+	}
+	return errors.Join(err, save(result))
+}
+
+// writeSQL writes the exact script, unless a terminal would obey the control characters in its names.
+func writeSQL(w io.Writer, design *decant.Design) error {
+	script := report.SQL(design)
+	if isTerminal(w) {
+		script = report.PrintableSQL(script)
+	}
+	_, err := io.WriteString(w, script)
+	return err
 }

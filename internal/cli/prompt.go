@@ -3,18 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 
 	"golang.org/x/term"
 
 	"github.com/decantdb/decant"
+	"github.com/decantdb/decant/internal/report"
 )
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
 
 // passwordPrompt asks for a missing password, if there is someone to ask.
 func (a *app) passwordPrompt(ctx context.Context) decant.Option {
@@ -27,7 +22,7 @@ func (a *app) passwordPrompt(ctx context.Context) decant.Option {
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(a.stderr, "Password for %s: ", address)
+		fmt.Fprintf(a.stderr, "Password for %s: ", report.OneLine(address))
 		defer fmt.Fprintln(a.stderr)
 		var password []byte
 		typed := make(chan error, 1)

@@ -13,7 +13,7 @@ import (
 	"github.com/decantdb/decant/internal/plan"
 )
 
-// formatVersion is that of the JSON report. It changes when a field goes or changes its meaning.
+// formatVersion is that of the JSON and CSV reports. It changes when a field goes or changes its meaning.
 const formatVersion = 1
 
 // A Status is how a run ended.
@@ -41,6 +41,8 @@ type Report struct {
 	Total       Line          `json:"total"`
 	Conversions []*Conversion `json:"conversions"`
 	Failures    []Failure     `json:"failures"`
+	// Warnings are what the run found out on its way. Those known beforehand are the plan's Caveats.
+	Warnings []string `json:"warnings"`
 	// Plan is nil if the run ended before it had one.
 	Plan *plan.Plan `json:"plan,omitempty"`
 }
@@ -74,9 +76,17 @@ type IncompleteError struct{ Failures []Failure }
 func (e *IncompleteError) Error() string {
 	lines := []string{fmt.Sprintf("all rows were copied, but %s failed:", Count(int64(len(e.Failures)), "planned object"))}
 	for _, f := range e.Failures {
-		lines = append(lines, "  "+f.Object+": "+f.Error)
+		lines = append(lines, "  "+OneLine(f.Object)+": "+f.Error)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Message words the error of a run for people.
+func Message(err error) string {
+	if errors.Is(err, context.Canceled) {
+		return strings.Replace(err.Error(), context.Canceled.Error(), string(Interrupted), 1)
+	}
+	return err.Error()
 }
 
 // A Recorder makes a Report from events.
@@ -84,6 +94,8 @@ type Recorder struct {
 	report      Report
 	tables      map[*plan.Table]*Line
 	conversions map[conversionKey]*Conversion
+	// loading has the start of each table that is not done.
+	loading map[*plan.Table]time.Time
 }
 
 type conversionKey struct {
@@ -96,9 +108,9 @@ func NewRecorder() *Recorder {
 	return &Recorder{
 		report: Report{
 			Version: formatVersion, Started: time.Now(), Before: []*Line{}, Data: []*Line{}, After: []*Line{},
-			Total: Line{Name: "Total"}, Conversions: []*Conversion{}, Failures: []Failure{},
+			Total: Line{Name: "Total"}, Conversions: []*Conversion{}, Failures: []Failure{}, Warnings: []string{},
 		},
-		tables: map[*plan.Table]*Line{}, conversions: map[conversionKey]*Conversion{},
+		tables: map[*plan.Table]*Line{}, conversions: map[conversionKey]*Conversion{}, loading: map[*plan.Table]time.Time{},
 	}
 }
 
@@ -127,8 +139,15 @@ func (r *Recorder) Handle(e event.Event) {
 		for _, c := range e.Converted {
 			r.conversions[conversionKey{e.Table, c.Column, c.Conversion}].Values += c.Values
 		}
+	case event.TableStarted:
+		r.loading[e.Table] = e.Time
 	case event.TableDone:
+		delete(r.loading, e.Table)
 		r.end(r.tables[e.Table], e)
+	case event.Notice:
+		if !slices.Contains(r.report.Warnings, e.Message) {
+			r.report.Warnings = append(r.report.Warnings, e.Message)
+		}
 	}
 }
 
@@ -158,6 +177,9 @@ func (r *Recorder) planned(p *plan.Plan) {
 func (r *Recorder) Finish(err error) (*Report, error) {
 	report := &r.report
 	report.Total.Seconds = time.Since(report.Started).Seconds()
+	for t, started := range r.loading {
+		r.tables[t].Seconds = time.Since(started).Seconds()
+	}
 	switch {
 	case errors.Is(err, context.Canceled):
 		report.Status = Interrupted
@@ -169,6 +191,6 @@ func (r *Recorder) Finish(err error) (*Report, error) {
 		report.Status = Done
 		return report, nil
 	}
-	report.Error, report.Total.Errors = err.Error(), max(1, report.Total.Errors)
+	report.Error, report.Total.Errors = Message(err), max(1, report.Total.Errors)
 	return report, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"github.com/mattn/go-runewidth"
@@ -31,21 +32,33 @@ func Duration(d time.Duration) string {
 	return d.Round(time.Millisecond).String()
 }
 
-// Printable escapes control characters other than line ends, so that a name from a database cannot steer a terminal.
-func Printable(text string) string {
+// Printable escapes what a terminal would obey and not show, but for line ends, so that
+// a name or a value from a database cannot steer it.
+func Printable(text string) string { return escape(text, "\n") }
+
+// PrintableSQL is Printable for statements, which also keep their tabs.
+func PrintableSQL(text string) string { return escape(text, "\n\t") }
+
+func steers(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+func escape(text, keep string) string {
 	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) && r != '\n' {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if malformed := r == utf8.RuneError && size == 1; malformed || steers(r) && !strings.ContainsRune(keep, r) {
+			out.WriteString(strings.Trim(strconv.Quote(text[:size]), `"`))
 		} else {
-			out.WriteRune(r)
+			out.WriteString(text[:size])
 		}
+		text = text[size:]
 	}
 	return out.String()
 }
 
 // OneLine is Printable for text that must stay on its line.
-func OneLine(text string) string { return strings.ReplaceAll(Printable(text), "\n", `\n`) }
+func OneLine(text string) string { return escape(text, "") }
 
 // A page collects text, and remembers the first error in writing it.
 type page struct {
@@ -95,7 +108,7 @@ const pageWidth = 100
 // paragraph writes words, wrapped, with one indent on the first line and another on the rest.
 func (p *page) paragraph(first, rest, text string) {
 	line, empty := first, true
-	for word := range strings.FieldsSeq(text) {
+	for word := range strings.FieldsSeq(OneLine(text)) {
 		if !empty && runewidth.StringWidth(line+word) > pageWidth {
 			p.line("%s", line)
 			line = rest

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/decantdb/decant"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/report"
+	"github.com/decantdb/decant/job"
+)
+
+// prepareReport finds out before the run, and not after it, that its report cannot be written.
+func (a *app) prepareReport(path string, j decant.Job) (save func(*decant.Report) error, err error) {
+	var write func(*decant.Report, io.Writer) error
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json":
+		write = func(r *decant.Report, w io.Writer) error { return report.WriteJSON(w, r) }
+	case ".csv":
+		write = (*decant.Report).WriteCSV
+	default:
+		if path != "" {
+			return nil, job.Usagef("--report %q must end in .json or .csv", path)
+		}
+		return func(*decant.Report) error { return nil }, nil
+	}
+	if err := refuseDatabases(path, j); err != nil {
+		return nil, err
+	}
+	// Emptying it now keeps an earlier run's report from passing for that of a run that is killed.
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, fmt.Errorf("--report: %w", err)
+	}
+	return func(r *decant.Report) error {
+		r.Error = hidePasswords(r.Error, a.args)
+		if err := errors.Join(write(r, file), file.Close()); err != nil {
+			return fmt.Errorf("--report: %w", err)
+		}
+		return nil
+	}, nil
+}
+
+func refuseDatabases(path string, j decant.Job) error {
+	for side, text := range map[string]string{"source": j.Source, "target": j.Target} {
+		// A file that decant cannot read is still not its to overwrite.
+		if address, err := endpoint.ParseAddress(text); err == nil {
+			text = address.String()
+		}
+		if sameFile(path, text) {
+			return job.Usagef("--report %q is the %s", path, side)
+		}
+	}
+	return nil
+}
+
+// sameFile reports whether two paths lead to one file, or would once it is made.
+// Case does not count, because on some systems it does not.
+func sameFile(a, b string) bool {
+	a, b = followLinks(a), followLinks(b)
+	if sameEntry(a, b) {
+		return true
+	}
+	folderA, nameA := filepath.Split(a)
+	folderB, nameB := filepath.Split(b)
+	return strings.EqualFold(nameA, nameB) && sameEntry(folderA+".", folderB+".")
+}
+
+func sameEntry(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// followLinks also follows a link to a file that does not exist yet.
+func followLinks(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(next) {
+			next = folder + next
+		}
+		path = next
+	}
+	return path
+}

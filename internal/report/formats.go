@@ -1,0 +1,84 @@
+package report
+
+import (
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/decantdb/decant/internal/plan"
+)
+
+// WriteJSON writes v for programs. Characters that would steer a terminal are written as escapes.
+func WriteJSON(w io.Writer, v any) error {
+	var doc, out strings.Builder
+	encoder := json.NewEncoder(&doc)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	for _, r := range doc.String() {
+		if r > '~' && steers(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// WriteCSV writes the report as one table: its version, the summary's lines, then a line
+// for each conversion, failure, warning and note.
+func (r *Report) WriteCSV(w io.Writer) error {
+	records := [][]string{{"section", "name", "errors", "rows", "bytes", "seconds", "detail", "definition"}}
+	number := func(n int64) string { return strconv.FormatInt(n, 10) }
+	counts := func(section string, l *Line, detail string) {
+		records = append(records, []string{section, l.Name, number(l.Errors), number(l.Rows), number(l.Bytes), strconv.FormatFloat(l.Seconds, 'f', 3, 64), detail, ""})
+	}
+	note := func(section, name, detail, definition string) {
+		records = append(records, []string{section, name, "", "", "", "", detail, definition})
+	}
+	note("version", strconv.Itoa(r.Version), "", "")
+	for _, section := range r.sections() {
+		for _, l := range section.lines {
+			counts(section.name, l, "")
+		}
+	}
+	counts("total", &r.Total, strings.TrimSuffix(string(r.Status)+": "+r.Error, ": "))
+	for _, c := range r.Conversions {
+		records = append(records, []string{"converted", c.Table + "." + c.Column, "", number(c.Values), "", "", c.Detail, ""})
+	}
+	for _, f := range r.Failures {
+		note("failed", f.Object, f.Error, "")
+	}
+	design := cmp.Or(r.Plan, &plan.Plan{})
+	for _, warning := range slices.Concat(design.Caveats, r.Warnings) {
+		note("warning", "", warning, "")
+	}
+	for _, n := range design.Differences {
+		note("different", string(n.Kind)+" "+n.Subject(), n.Reason, n.Definition)
+	}
+	for _, n := range design.NotCarried {
+		note("not carried", string(n.Kind)+" "+n.Subject(), n.Reason, n.Definition)
+	}
+	for _, record := range records {
+		for i, field := range record {
+			record[i] = inert(field)
+		}
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+// inert keeps a spreadsheet from running a cell as a formula. Some skip the blanks in front of one.
+func inert(cell string) string {
+	if text := strings.TrimSpace(cell); text != "" && strings.ContainsAny(text[:1], "=+-@") {
+		return "'" + cell
+	}
+	return cell
+}

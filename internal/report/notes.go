@@ -1,0 +1,74 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/internal/plan"
+)
+
+// maxBriefEntries is how many entries of a list the summary shows.
+const maxBriefEntries = 12
+
+// A noteList writes lists in which objects of one kind with one reason share an entry.
+type noteList struct {
+	*page
+	// prefix is left off names.
+	prefix string
+	// brief shows only the first entries, losses first, and the first names of each.
+	brief bool
+	// marked and cut are set once a loss has been shown, and once anything has been left out.
+	marked, cut bool
+}
+
+// sharedPrefix returns "schema." if all of a plan's tables come from one.
+func sharedPrefix(p *plan.Plan) string {
+	if len(p.Tables) == 0 {
+		return ""
+	}
+	schema := p.Tables[0].Source.Schema
+	if schema == "" || slices.ContainsFunc(p.Tables, func(t *plan.Table) bool { return t.Source.Schema != schema }) {
+		return ""
+	}
+	return schema + "."
+}
+
+func (l *noteList) short(name string) string { return strings.TrimPrefix(name, l.prefix) }
+
+func (l *noteList) write(title string, notes []plan.Note) {
+	if len(notes) == 0 {
+		return
+	}
+	l.line("\n%s", title)
+	entries := map[bool][]plan.Note{}
+	subjects := map[plan.Note][]string{}
+	for _, n := range notes {
+		key := plan.Note{Kind: n.Kind, Reason: n.Reason, Loss: n.Loss}
+		if subjects[key] == nil {
+			entries[n.Loss] = append(entries[n.Loss], key)
+		}
+		subjects[key] = append(subjects[key], l.short(n.Subject()))
+	}
+	left := len(notes)
+	for i, key := range slices.Concat(entries[true], entries[false]) {
+		if l.brief && i == maxBriefEntries {
+			l.cut = true
+			l.line("  and %s", Count(int64(left), "more object"))
+			return
+		}
+		l.entry(key, subjects[key])
+		left -= len(subjects[key])
+	}
+}
+
+func (l *noteList) entry(key plan.Note, subjects []string) {
+	mark, names := "  ", strings.Join(subjects, ", ")
+	if key.Loss {
+		mark, l.marked = "! ", true
+	}
+	if some := plan.Some(subjects); l.brief && some != names {
+		names, l.cut = some, true
+	}
+	l.paragraph(mark, "    ", string(key.Kind)+" "+names)
+	l.paragraph("      ", "      ", key.Reason)
+}
