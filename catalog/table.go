@@ -76,7 +76,9 @@ type Column struct {
 // An Identity numbers new rows.
 type Identity struct {
 	// Always refuses values that an INSERT supplies.
-	Always  bool     `json:"always,omitempty"`
+	Always bool `json:"always,omitempty"`
+	// Grouped counts on its own for each value of the columns before it in a key.
+	Grouped bool     `json:"grouped,omitempty"`
 	Counter Sequence `json:"counter"`
 }
 

@@ -48,9 +48,11 @@ type Type struct {
 	// Width is the size in bits of an Int or a Float.
 	Width    int  `json:"width,omitempty"`
 	Unsigned bool `json:"unsigned,omitempty"`
-	// Precision is a Decimal's number of digits; 0 for any number.
+	// Bounds narrow the range of a kind whose values are held as 64-bit integers.
+	Bounds Bounds `json:"bounds,omitzero"`
+	// Precision is the number of digits of a Decimal, or of a Float that rounds to them; 0 for any number.
 	Precision int `json:"precision,omitempty"`
-	// Scale is the number of digits after the point, of a Decimal that has a Precision or of seconds.
+	// Scale is the number of digits after the point, of a number that has a Precision or of seconds.
 	Scale int `json:"scale,omitempty"`
 	// Length is the most characters, bytes or bits; 0 for any number. Fixed pads values to it.
 	Length int64 `json:"length,omitempty"`
@@ -77,6 +79,14 @@ type Type struct {
 	Loose bool `json:"loose,omitempty"`
 	// Cells marks a column that is read as Dynamic cells, whatever its Kind.
 	Cells bool `json:"cells,omitempty"`
+}
+
+// Bounds are the least and the greatest value, as package batch holds them. The zero Bounds allow all.
+type Bounds struct {
+	Least    int64 `json:"least"`
+	Greatest int64 `json:"greatest"`
+	// Zero allows 0 as well.
+	Zero bool `json:"zero,omitempty"`
 }
 
 // Holds is a set of unusual values that a type accepts.

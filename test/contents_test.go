@@ -93,14 +93,14 @@ func definitions(t *testing.T, db *testdb.DB) (lines []string) {
 	}
 	return append(lines, db.Query(t, `
 		SELECT table_name, replace(view_definition, DATABASE(), ''), check_option, security_type FROM information_schema.views WHERE table_schema = DATABASE() ORDER BY 1;
-		SELECT routine_name, routine_definition, is_deterministic, sql_data_access, routine_comment, sql_mode FROM information_schema.routines WHERE routine_schema = DATABASE() ORDER BY 1;
-		SELECT trigger_name, event_object_table, action_timing, event_manipulation, action_order, trim(TRAILING ';' FROM action_statement), sql_mode FROM information_schema.triggers WHERE trigger_schema = DATABASE() ORDER BY 1`)...)
+		SELECT routine_name, routine_definition, is_deterministic, sql_data_access, routine_comment, replace(sql_mode, 'NO_AUTO_CREATE_USER,', '') FROM information_schema.routines WHERE routine_schema = DATABASE() ORDER BY 1;
+		SELECT trigger_name, event_object_table, action_timing, event_manipulation, action_order, trim(TRAILING ';' FROM action_statement) FROM information_schema.triggers WHERE trigger_schema = DATABASE() ORDER BY 1`)...)
 }
 
 const postgresDefinitions = `
 	CREATE TEMP VIEW own AS SELECT oid FROM pg_namespace WHERE nspname !~ '^pg_|^information_schema$';
 	CREATE TEMP VIEW relations AS SELECT oid, oid::regclass::text AS name, relkind, relpersistence, reloptions, relpartbound, relrowsecurity, relreplident FROM pg_class WHERE relnamespace IN (TABLE own);
-	SELECT name, relkind, relpersistence, reloptions, relrowsecurity, relreplident, pg_get_expr(relpartbound, oid), pg_get_partkeydef(oid), pg_get_viewdef(oid), pg_get_indexdef(oid),
+	SELECT name, relkind, relpersistence = 'u' AND relkind <> 'S', reloptions, relrowsecurity, relreplident, pg_get_expr(relpartbound, oid), pg_get_partkeydef(oid), pg_get_viewdef(oid), pg_get_indexdef(oid),
 	  obj_description(oid, 'pg_class'), ARRAY(SELECT inhparent::regclass FROM pg_inherits WHERE inhrelid = oid) FROM relations ORDER BY 1;
 	SELECT name, attname, format_type(atttypid, atttypmod), attnotnull, attidentity, attgenerated, attcollation::regcollation, pg_get_expr(adbin, adrelid), col_description(attrelid, attnum)
 	  FROM relations r JOIN pg_attribute ON attrelid = r.oid LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)

@@ -80,6 +80,7 @@ func (in *inspector) inspect(relations []endpoint.Relation) (*catalog.Catalog, e
 		in.readTables()
 		in.readColumns()
 		in.readIndexes()
+		in.readGroupedCounters()
 		in.readForeignKeys()
 		in.readChecks()
 		in.readObjects()

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 
@@ -42,6 +43,21 @@ func (in *inspector) readIndexes() {
 			}
 			x.Parts = append(x.Parts, part)
 		})
+}
+
+// readGroupedCounters finds the AUTO_INCREMENT columns that lead no index, as MyISAM allows. The table keeps no counter for those.
+func (in *inspector) readGroupedCounters() {
+	for _, t := range in.tables {
+		for _, c := range t.Columns {
+			if c.Identity == nil || slices.ContainsFunc(t.Indexes, func(x *catalog.Index) bool { return len(x.Parts) > 0 && x.Parts[0].Column == c.Name }) {
+				continue
+			}
+			c.Identity.Grouped = true
+			for _, next := range in.texts("SELECT GREATEST(COALESCE(MAX(" + quoter.Quote(c.Name) + "), 0), 0) + 1 FROM " + quoter.Qualify(t.Name)) {
+				c.Identity.Counter.Next, _ = new(big.Int).SetString(next, 10)
+			}
+		}
+	}
 }
 
 func (in *inspector) readForeignKeys() {

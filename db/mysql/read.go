@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-mysql-org/go-mysql/client"
 	wire "github.com/go-mysql-org/go-mysql/mysql"
@@ -55,7 +54,7 @@ var wholeCharsets = []string{"", "latin1", "ucs2", "utf16", "utf16le", "utf32"}
 func selectColumn(c *catalog.Column, as catalog.Type) string {
 	name, charset := quoter.Quote(c.Name), c.Collation.Charset
 	switch {
-	case c.Type.Kind == catalog.Float && c.Type.Width == 64 && strings.Contains(c.Type.Native, ","):
+	case c.Type.Kind == catalog.Float && c.Type.Width == 64 && c.Type.Precision > 0:
 		// DOUBLE(M,D) stores -0.001 as -0.0010000000000000009, but shows and compares it as -0.001.
 		return "CONCAT(" + name + ") + 0e0"
 	case c.Type.Kind != catalog.Text || mysql.IsUTF8(charset):

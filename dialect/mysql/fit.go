@@ -97,6 +97,10 @@ func (f *fitter) identities() {
 		case c.Type.Kind != catalog.Int && f.from.Family != MySQL:
 			f.DropIdentity(c, "only an integer column can be AUTO_INCREMENT")
 		default:
+			if c.Identity.Grouped && strings.HasPrefix(f.Table.Options, "ENGINE=InnoDB") {
+				f.Keep("identity", c.Name, "it counts through the whole table, as InnoDB cannot count within groups")
+				c.Identity.Grouped = false
+			}
 			f.StepByOne(c)
 			found = c.Identity != nil
 		}

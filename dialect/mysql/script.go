@@ -54,19 +54,22 @@ func (d *Dialect) analyze(s *dialect.Script, phase endpoint.Phase, t *catalog.Ta
 
 // splitIndexes says which indexes the table is created with: its primary key, and one for its AUTO_INCREMENT column.
 func splitIndexes(t *catalog.Table) (early, late []*catalog.Index) {
-	counter := ""
+	counter, grouped := "", false
 	if i := slices.IndexFunc(t.Columns, func(c *catalog.Column) bool { return c.Identity != nil }); i >= 0 {
-		counter = t.Columns[i].Name
+		counter, grouped = t.Columns[i].Name, t.Columns[i].Identity.Grouped
+	}
+	serves := func(x *catalog.Index) bool {
+		return counter != "" && (x.Parts[0].Column == counter || grouped && slices.Contains(x.Columns(), counter))
 	}
 	if key := t.PrimaryKey(); key != nil {
-		if early = append(early, key); key.Parts[0].Column == counter {
+		if early = append(early, key); serves(key) {
 			counter = ""
 		}
 	}
 	for _, x := range t.Indexes {
 		switch {
 		case x.Primary:
-		case counter != "" && x.Parts[0].Column == counter:
+		case serves(x):
 			early, counter = append(early, x), ""
 		default:
 			late = append(late, x)
@@ -85,7 +88,7 @@ func (d *Dialect) table(t *catalog.Table, indexes []*catalog.Index) string {
 	var counter string
 	for _, c := range t.Columns {
 		lines = append(lines, d.column(c, t.Collation))
-		if c.Identity != nil && c.Identity.Counter.Next != nil && c.Identity.Counter.Next.Cmp(big.NewInt(1)) > 0 {
+		if c.Identity != nil && !c.Identity.Grouped && c.Identity.Counter.Next != nil && c.Identity.Counter.Next.Cmp(big.NewInt(1)) > 0 {
 			counter = "AUTO_INCREMENT=" + c.Identity.Counter.Next.String()
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/expr"
+	"github.com/decantdb/decant/value"
 )
 
 const (
@@ -32,19 +33,23 @@ func (d *Dialect) ParseType(native string) catalog.Type { return ParseType(nativ
 func ParseType(native string, engine catalog.Engine) catalog.Type {
 	name := dialect.SplitType(native)
 	base, attributes, _ := strings.Cut(name.Base, " ")
-	t := catalog.Type{Kind: catalog.Other, Native: native}
+	t, unsigned := catalog.Type{Kind: catalog.Other, Native: native}, strings.Contains(attributes, "unsigned")
 	switch base {
 	case "bool", "boolean":
 		t.Kind = catalog.Bool
 	case "tinyint", "smallint", "mediumint", "int", "integer", "bigint":
-		t.Kind, t.Width, t.Unsigned = catalog.Int, intWidths[base], strings.Contains(attributes, "unsigned")
+		t.Kind, t.Width, t.Unsigned = catalog.Int, intWidths[base], unsigned
 		t.Loose = base == "tinyint" && name.Arg(0, 0) == 1
 	case "year":
-		t.Kind, t.Width = catalog.Int, 16
+		t.Kind, t.Width, t.Bounds = catalog.Int, 16, catalog.Bounds{Least: 1901, Greatest: 2155, Zero: true}
 	case "decimal", "numeric", "dec":
 		t.Kind, t.Precision, t.Scale = catalog.Decimal, name.Arg(0, 10), name.Arg(1, 0)
+		t.Unsigned = unsigned
 	case "float", "double", "real":
-		t.Kind, t.Width = catalog.Float, 64
+		t.Kind, t.Width, t.Unsigned = catalog.Float, 64, unsigned
+		if len(name.Args) == 2 {
+			t.Precision, t.Scale = name.Arg(0, 0), name.Arg(1, 0)
+		}
 		if base == "float" && (len(name.Args) != 1 || name.Arg(0, 0) <= 24) {
 			t.Width = 32
 		}
@@ -72,8 +77,14 @@ func ParseType(native string, engine catalog.Engine) catalog.Type {
 		t.Kind, t.Scale, t.Holds = catalog.Timestamp, name.Arg(0, 0), catalog.ZeroDates
 	case "timestamp":
 		t.Kind, t.Scale, t.Holds = catalog.Instant, name.Arg(0, 0), catalog.ZeroDates
+		t.Bounds = catalog.Bounds{Least: value.Second, Greatest: 1<<31*value.Second - 1}
+		if engine.Name == MariaDB && engine.Version.AtLeast(11, 5) {
+			t.Bounds.Greatest = 1<<32*value.Second - 1
+		}
 	case "time":
 		t.Kind, t.Scale = catalog.Duration, name.Arg(0, 0)
+		longest := 839*value.Hour - map[string]int64{MySQL: value.Second, MariaDB: 1}[engine.Name]
+		t.Bounds = catalog.Bounds{Least: -longest, Greatest: longest}
 	case "json":
 		// MariaDB keeps a document as the text that it was given.
 		t.Kind, t.Holds, t.Binary, t.Inexact = catalog.JSON, catalog.NUL, engine.Name == MySQL, engine.Name == MySQL

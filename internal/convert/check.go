@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -43,15 +44,17 @@ func checksOf(s *Spec) []check {
 		from = catalog.Type{Holds: holds, Scale: math.MaxInt, Loose: true}
 	}
 	tooBig := fmt.Errorf("does not fit %s", to)
+	return append(kindChecks(from, to, tooBig), boundsChecks(from, to, tooBig)...)
+}
+
+func kindChecks(from, to catalog.Type, tooBig error) []check {
 	switch to.Kind {
 	case catalog.Int:
 		return intChecks(from, to, tooBig)
 	case catalog.Decimal:
 		return decimalChecks(from, to, tooBig)
 	case catalog.Float:
-		return when(lacks(from, to, catalog.NonFinite), each(tooBig, func(c *batch.Column, i int) bool {
-			return math.IsNaN(c.Float(i)) || math.IsInf(c.Float(i), 0)
-		}))
+		return floatChecks(from, to, tooBig)
 	case catalog.Date, catalog.Timestamp, catalog.Instant, catalog.Time, catalog.Duration:
 		return timeChecks(from, to, tooBig)
 	case catalog.Bytes, catalog.Bits:
@@ -96,11 +99,36 @@ func intChecks(from, to catalog.Type, tooBig error) []check {
 	})}
 }
 
+func boundsChecks(from, to catalog.Type, tooBig error) []check {
+	b := to.Bounds
+	return when(b != catalog.Bounds{} && b != from.Bounds, each(tooBig, func(c *batch.Column, i int) bool {
+		v := c.Int64(i)
+		return (v < b.Least || v > b.Greatest) && (v != 0 || !b.Zero)
+	}))
+}
+
+func floatChecks(from, to catalog.Type, tooBig error) []check {
+	var digits []byte
+	return slices.Concat(
+		when(lacks(from, to, catalog.NonFinite), each(tooBig, func(c *batch.Column, i int) bool { return math.IsNaN(c.Float(i)) || math.IsInf(c.Float(i), 0) })),
+		when(to.Unsigned, each(tooBig, func(c *batch.Column, i int) bool { return c.Float(i) < 0 })),
+		when(to.Precision > 0, each(tooBig, func(c *batch.Column, i int) bool {
+			digits = strconv.AppendFloat(digits[:0], c.Float(i), 'f', -1, to.Width)
+			return tooManyDigits(digits, to)
+		})))
+}
+
+func tooManyDigits(number []byte, t catalog.Type) bool {
+	_, whole, fraction := value.SplitDecimal(number)
+	return len(whole) > t.Precision-t.Scale || len(value.TrimZeros(fraction)) > t.Scale
+}
+
 // floatDigits is the most digits that any decimal keeps as a float.
 const floatDigits = 15
 
 func decimalChecks(from, to catalog.Type, tooBig error) []check {
 	checks := when(lacks(from, to, catalog.NonFinite), each(tooBig, func(c *batch.Column, i int) bool { return value.NonFinite(c.Bytes(i)) }))
+	checks = append(checks, when(to.Unsigned, each(tooBig, func(c *batch.Column, i int) bool { return bytes.HasPrefix(c.Bytes(i), []byte("-")) }))...)
 	narrower := to.Precision > 0 && (from.Precision == 0 || from.Scale > to.Scale || from.Precision-from.Scale > to.Precision-to.Scale)
 	rounds := to.Inexact && (from.Precision == 0 || from.Precision > floatDigits)
 	return append(checks, when(narrower || rounds, each(tooBig, func(c *batch.Column, i int) bool {
@@ -112,8 +140,7 @@ func decimalChecks(from, to catalog.Type, tooBig error) []check {
 				return true
 			}
 		}
-		_, whole, fraction := value.SplitDecimal(c.Bytes(i))
-		return narrower && (len(whole) > to.Precision-to.Scale || len(value.TrimZeros(fraction)) > to.Scale)
+		return narrower && tooManyDigits(c.Bytes(i), to)
 	}))...)
 }
 

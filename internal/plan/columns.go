@@ -87,6 +87,9 @@ func (p *Planner) designIdentity(c *column) {
 	if identity.Always && !p.like {
 		p.differs(t, "identity", c.src.Name, false, "it also accepts values that an INSERT gives")
 	}
+	if identity.Grouped && !p.like {
+		p.differs(t, "identity", c.src.Name, true, "it counts through the whole table, not within each group of its key")
+	}
 	if counter.Next == nil {
 		p.omit(t, "counter", c.src.Name, "", "this user may not read it; the target goes on from the highest value")
 	}
