@@ -74,7 +74,7 @@ func (a *app) plan(ctx context.Context, j decant.Job, out output, write func(io.
 func writeSQL(w io.Writer, design *decant.Design) error {
 	script := report.SQL(design)
 	if isTerminal(w) {
-		script = report.PrintableSQL(script)
+		script = report.Printable(script)
 	}
 	_, err := io.WriteString(w, script)
 	return err

@@ -59,7 +59,7 @@ func WriteTables(w io.Writer, c *catalog.Catalog) error {
 		}
 		for _, k := range t.ForeignKeys {
 			rules = append(rules, []string{string(catalog.KindForeignKey), k.Name, dialect.Words(
-				fmt.Sprintf("(%s) → %s (%s)", strings.Join(k.Columns, ", "), k.Parent, strings.Join(k.ParentColumns, ", ")),
+				fmt.Sprintf("(%s) → %s", strings.Join(k.Columns, ", "), k.Parent), dialect.If(len(k.ParentColumns) > 0, "("+strings.Join(k.ParentColumns, ", ")+")"),
 				dialect.If(k.OnDelete != catalog.NoAction, "ON DELETE "+string(k.OnDelete)), dialect.If(k.OnUpdate != catalog.NoAction, "ON UPDATE "+string(k.OnUpdate)))})
 		}
 		for _, check := range t.Checks {

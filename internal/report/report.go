@@ -64,7 +64,7 @@ type Conversion struct {
 	Values int64  `json:"values"`
 }
 
-// A Failure is a planned object that could not be made.
+// A Failure is a planned object that could not be made once its rows were in.
 type Failure struct {
 	Object string `json:"object"`
 	Error  string `json:"error"`
@@ -129,7 +129,7 @@ func (r *Recorder) Handle(e event.Event) {
 			at, *section = len(*section), append(*section, &Line{Name: e.Step})
 		}
 		(*section)[at].Rows += e.Count
-		if r.end((*section)[at], e); e.Err != nil {
+		if r.end((*section)[at], e); e.Err != nil && e.Section == event.After {
 			r.report.Failures = append(r.report.Failures, Failure{Object: e.Object, Error: e.Err.Error()})
 		}
 	case event.ChunkDone:

@@ -32,12 +32,9 @@ func Duration(d time.Duration) string {
 	return d.Round(time.Millisecond).String()
 }
 
-// Printable escapes what a terminal would obey and not show, but for line ends, so that
-// a name or a value from a database cannot steer it.
-func Printable(text string) string { return escape(text, "\n") }
-
-// PrintableSQL is Printable for statements, which also keep their tabs.
-func PrintableSQL(text string) string { return escape(text, "\n\t") }
+// Printable escapes what a terminal would obey and not show, but for line ends and tabs,
+// so that a name or a value from a database cannot steer it.
+func Printable(text string) string { return escape(text, "\n\t") }
 
 func steers(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)

@@ -1,0 +1,85 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/report"
+)
+
+func TestPlan(t *testing.T) {
+	p := samplePlan()
+	// With a second schema, names keep theirs.
+	p.Tables = append(p.Tables, &plan.Table{Source: catalog.Name{Schema: "hr", Name: "t"}, Target: catalog.Name{Name: "t"}, Rows: 1})
+	var out strings.Builder
+	if err := report.WritePlan(&out, p); err != nil {
+		t.Fatal(err)
+	}
+	same(t, out.String(), `
+Source  mysql://app@db/shop (mysql)
+Target  sqlite
+Size    2 tables, about 2,001 rows and 5.0 kB
+
+shop.注文 → 注文 (about 2,000 rows, 5.0 kB)
+  id   int   →  id   INTEGER
+  day  date  →  day  DATE
+
+hr.t → t (about 1 row, 0 B)
+
+Conversions
+! column shop.注文.day
+      zero dates become NULL
+
+Carried with a difference
+  ON UPDATE shop.注文.day
+      a trigger does it
+
+Not carried
+! view shop.v
+      it is MySQL
+
+Caveats
+  There is no snapshot.
+
+! marks what --strict refuses: 2 items.
+`)
+}
+
+func TestSQL(t *testing.T) {
+	p := samplePlan()
+	p.NotCarried[0].Name = "v\nDROP TABLE t;"
+	p.Session, p.Delimiter, p.Statements = []string{"SET a"}, "$$", []endpoint.Statement{
+		{Phase: endpoint.PhaseAfter, Setup: []string{"SET b"}, SQL: []string{"BEGIN x; END", "SELECT 1 -- one\n"}},
+		{Phase: endpoint.PhaseAfter, Setup: []string{"SET b"}, SQL: []string{"SELECT 2 # two"}},
+		{Phase: endpoint.PhaseAfter, Violations: "SELECT orphans"},
+		{Phase: endpoint.PhaseTable, SQL: []string{"CREATE INDEX"}},
+		{Phase: endpoint.PhaseBefore, SQL: []string{"CREATE TABLE"}},
+	}
+	same(t, report.SQL(p), `
+-- Source: mysql://app@db/shop (mysql)
+-- Target: sqlite
+-- Not carried: view v\nDROP TABLE t;: it is MySQL
+-- There is no snapshot.
+SET a;
+
+CREATE TABLE;
+
+-- The rows are loaded here.
+
+CREATE INDEX;
+
+SET b;
+DELIMITER $$
+BEGIN x; END
+$$
+DELIMITER ;
+SELECT 1 -- one
+;
+
+SELECT 2 # two
+;
+`)
+}
