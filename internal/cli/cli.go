@@ -31,6 +31,8 @@ const (
 	exitInterrupted = 130
 )
 
+var lineStart = regexp.MustCompile(`\n(\S)`)
+
 // An app is one invocation. Results go to stdout; progress, logs and errors to stderr.
 type app struct {
 	stdout, stderr io.Writer
@@ -63,7 +65,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return exitDone
 	}
-	code, message := exitFailed, report.Message(err)
+	// Further lines are indented, so that none passes for a message of its own.
+	code, message := exitFailed, lineStart.ReplaceAllString(hidePasswords(report.Message(err), args), "\n  $1")
 	var usage *decant.UsageError
 	var incomplete *decant.IncompleteError
 	switch {
@@ -74,7 +77,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case errors.As(err, &incomplete):
 		code = exitIncomplete
 	}
-	fmt.Fprintln(stderr, "decant:", report.Printable(hidePasswords(message, args)))
+	fmt.Fprintln(stderr, "decant:", report.Printable(message))
 	return code
 }
 
