@@ -31,9 +31,13 @@ func drawnTypes(e testdb.Engine) *rapid.Generator[drawnType] {
 			length: rapid.IntRange(1, 64).Draw(t, "length"), digits: rapid.IntRange(0, 6).Draw(t, "digits"),
 		}
 		types := map[testdb.Engine]func(sizes) []drawnType{testdb.Postgres: postgresTypes, testdb.MySQL: mysqlTypes, testdb.MariaDB: mysqlTypes, testdb.SQLite: sqliteTypes}[e](size)
-		// The first of a list are drawn most often, which a hash evens out.
-		return types[rapid.Uint32().Draw(t, "type")*2654435761>>8%uint32(len(types))]
+		return evenly(t, types)
 	})
+}
+
+// evenly draws from a list without rapid's liking for its first items.
+func evenly[T any](t *rapid.T, list []T) T {
+	return list[rapid.Uint32().Draw(t, "choice")*2654435761>>8%uint32(len(list))]
 }
 
 type sizes struct{ precision, scale, length, digits int }
