@@ -193,6 +193,10 @@ func (r row) text(i int) string {
 }
 
 func (c *conn) query(ctx context.Context, sql string) ([]row, error) {
+	// The watch would cut the connection too late to keep a quick statement, such as COMMIT, from running.
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	defer c.watch(ctx)()
 	result, err := c.client.Execute(sql)
 	if err != nil || !result.HasResultset() {

@@ -2,7 +2,7 @@ package mysql
 
 import (
 	"context"
-	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -78,13 +78,16 @@ func (t *target) Empty(ctx context.Context, table catalog.Name) (bool, error) {
 	return len(rows) == 0, err
 }
 
+// plainStatement matches the statements that leave their session as it was.
+var plainStatement = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER|DROP|ANALYZE|INSERT|UPDATE|DELETE)\s`)
+
+// Exec closes a session that may have been changed: nothing else undoes every setting, and USE, on every version.
 func (t *target) Exec(ctx context.Context, statements ...string) error {
 	return t.Use(ctx, func(c *conn) error {
-		err := c.exec(ctx, statements...)
-		if len(statements) > 1 && !c.broken {
-			err = errors.Join(err, c.exec(ctx, mysql.Session))
+		if slices.ContainsFunc(statements, func(sql string) bool { return !plainStatement.MatchString(sql) }) {
+			defer c.Close()
 		}
-		return err
+		return c.exec(ctx, statements...)
 	})
 }
 

@@ -51,14 +51,17 @@ func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows 
 			err = w.insert(t.maxPacket)
 		}
 		if err == nil {
-			return c.exec(ctx, "COMMIT")
+			err = c.exec(ctx, "COMMIT")
 		}
-		if c.broken || c.exec(ctx, "ROLLBACK") != nil {
+		if err != nil && (c.broken || c.exec(ctx, "ROLLBACK") != nil) {
 			c.broken = true // closing the session rolls back too
 		}
 		return err
 	})
-	return w.written, err
+	if err != nil {
+		return 0, err
+	}
+	return w.written, nil
 }
 
 func (w *writer) load() error {

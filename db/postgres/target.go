@@ -80,10 +80,12 @@ func (t *target) Empty(ctx context.Context, table catalog.Name) (bool, error) {
 
 func (t *target) Exec(ctx context.Context, statements ...string) error {
 	return t.Use(ctx, func(c *conn) error {
-		if len(statements) > 1 {
-			statements = append(slices.Clone(statements), "RESET ALL", c.session)
+		// A failure undoes the settings too. The reset goes apart, as some statements must be alone in their transaction.
+		err := c.exec(ctx, strings.Join(statements, "\n;"))
+		if err == nil && c.exec(ctx, "RESET ROLE; RESET ALL; "+c.session) != nil {
+			c.abandon()
 		}
-		return c.exec(ctx, strings.Join(statements, "\n;"))
+		return err
 	})
 }
 

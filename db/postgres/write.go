@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"sync"
 
 	"github.com/decantdb/decant/batch"
@@ -19,7 +20,8 @@ type copyFormat struct {
 	appendRows      func(dst []byte, b *batch.Batch) []byte
 }
 
-// Write uses binary COPY, unless a column can only be given as text.
+// Write uses binary COPY, unless a column can only be given as text. It commits
+// apart from the COPY, which on its own would commit even after ctx has ended.
 func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (written int64, err error) {
 	format, ok := binaryCopy(request)
 	if !ok {
@@ -28,15 +30,27 @@ func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows 
 	sql := fmt.Sprintf("COPY %s (%s) FROM STDIN (FORMAT %s)", quoter.Qualify(request.Table.Name),
 		dialect.Join(request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }), format.name)
 	err = t.Use(ctx, func(c *conn) error {
-		data := &copyData{format: format, rows: rows, pending: []byte(format.header)}
-		tag, err := c.pg.CopyFrom(ctx, data, sql)
-		if stopped := data.stop(); stopped != nil {
-			return stopped
+		written, err = c.copyFrom(ctx, "BEGIN; "+sql, &copyData{format: format, rows: rows, pending: []byte(format.header)})
+		if err == nil {
+			err = c.exec(ctx, "COMMIT")
 		}
-		written = tag.RowsAffected()
-		return c.explain(err)
+		if err != nil && !c.Broken() && c.exec(ctx, "ROLLBACK") != nil {
+			c.abandon() // closing the session rolls back too
+		}
+		return err
 	})
-	return written, err
+	if err != nil {
+		return 0, err
+	}
+	return written, nil
+}
+
+func (c *conn) copyFrom(ctx context.Context, sql string, data *copyData) (int64, error) {
+	tag, err := c.pg.CopyFrom(ctx, data, sql)
+	if stopped := data.stop(); stopped != nil {
+		return 0, stopped
+	}
+	return tag.RowsAffected(), c.explain(err)
 }
 
 // copyData encodes batches as the driver asks for them.
@@ -49,9 +63,18 @@ type copyData struct {
 	err             error
 }
 
-func (d *copyData) Read(p []byte) (int, error) {
+// errStopped is logged by the server, so it holds no value.
+var errStopped = errors.New("decant stopped the load")
+
+func (d *copyData) Read(p []byte) (_ int, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	// In the driver's goroutine a panic is beyond the caller's reach, and would end the process.
+	defer func() {
+		if fault := recover(); fault != nil {
+			d.err, err = fmt.Errorf("internal error, please report it: %v\n%s", fault, debug.Stack()), errStopped
+		}
+	}()
 	for len(d.pending) == 0 && d.err == nil {
 		var b *batch.Batch
 		switch b, d.err = d.rows.Next(); {
@@ -65,8 +88,7 @@ func (d *copyData) Read(p []byte) (int, error) {
 	if len(d.pending) == 0 && errors.Is(d.err, io.EOF) {
 		return 0, io.EOF
 	} else if len(d.pending) == 0 {
-		// The server logs this, so it must not hold a value.
-		return 0, errors.New("decant stopped the load")
+		return 0, errStopped
 	}
 	n := copy(p, d.pending)
 	d.pending = d.pending[n:]

@@ -1,12 +1,14 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -23,6 +25,8 @@ type target struct {
 	conn *conn
 	// missing means that conn is an empty database in memory; made that the file is this target's work.
 	missing, made bool
+	// changed means that conn may no longer have its settings, which only a new connection brings back.
+	changed bool
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
@@ -54,7 +58,7 @@ func (t *target) open(ctx context.Context, mode string) error {
 	if t.conn != nil {
 		_ = t.conn.Close()
 	}
-	t.conn = c
+	t.conn, t.changed = c, false
 	return nil
 }
 
@@ -83,9 +87,12 @@ func (t *target) Query(ctx context.Context, sql string) ([][]string, error) {
 	return t.conn.query(ctx, sql)
 }
 
+var pragma = regexp.MustCompile(`(?i)\bPRAGMA\s`)
+
 func (t *target) Exec(ctx context.Context, statements ...string) error {
 	return t.transact(ctx, func(c *conn) error {
 		for _, sql := range statements {
+			t.changed = t.changed || pragma.MatchString(sql)
 			if err := c.exec(ctx, sql); err != nil {
 				return err
 			}
@@ -113,6 +120,9 @@ func (t *target) transact(ctx context.Context, work func(*conn) error) error {
 	}
 	if !c.db.GetAutocommit() {
 		_ = c.exec(context.WithoutCancel(ctx), "ROLLBACK") // failing that, the journal undoes it when the file is next opened
+	}
+	if t.changed {
+		err = cmp.Or(err, t.open(context.WithoutCancel(ctx), "rw"))
 	}
 	return err
 }

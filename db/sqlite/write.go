@@ -51,7 +51,10 @@ func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows 
 			}
 		}
 	})
-	return written, err
+	if err != nil {
+		return 0, err
+	}
+	return written, nil
 }
 
 func insert(s *sqlite3.Stmt, binders []binder, b *batch.Batch, row int) (err error) {
