@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -50,8 +52,9 @@ var (
 var (
 	schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+]+):`)
 	hostPattern   = regexp.MustCompile(`^((\[[0-9A-Za-z:.%]+\]|[^\s:\[\]@#,]*)(:[0-9]{1,5})?(,|$))*$`)
-	// A password parameter may hold an @, which must not be taken for the end of a user name.
-	secretParameter = regexp.MustCompile(`(?i)[?&][a-z_-]*(password|passwd|pwd)=`)
+	portPattern   = regexp.MustCompile(`:([0-9]+)(,|$)`)
+	queryStart    = regexp.MustCompile(`^[\w.-]+=`)
+	secretName    = regexp.MustCompile(`(?i)^[a-z_-]*(password|passwd|pwd)$`)
 )
 
 // ParseAddress reads a URL or a path. A password may be written as it is, with
@@ -61,7 +64,8 @@ func ParseAddress(text string) (Address, error) {
 	if m := schemePattern.FindStringSubmatch(text); m != nil {
 		a.Scheme = strings.ToLower(m[1])
 		if a.driver = driverOf(a.Scheme); a.driver != nil {
-			return a, a.parse(text[len(m[0]):])
+			err := a.parse(text[len(m[0]):])
+			return a, err
 		}
 	}
 	if !strings.Contains(text, "://") {
@@ -97,7 +101,7 @@ func (a *Address) parse(rest string) error {
 	}
 	rest, query, _ := strings.Cut(rest, "?")
 	host, path, _ := strings.Cut(rest, "/")
-	if !hostPattern.MatchString(host) {
+	if !validHost(host) {
 		return wrong
 	}
 	a.Host, a.Path, a.Options, a.Secrets = host, unescape(path), url.Values{}, map[string]Secret{}
@@ -107,11 +111,11 @@ func (a *Address) parse(rest string) error {
 		case pair == "":
 		case !found:
 			return wrong
-		case key == "password":
+		case strings.EqualFold(key, "password"):
 			a.Password = Secret(unescape(text))
 		case key == "user":
 			a.User = unescape(text)
-		case secretParameter.MatchString("&" + key + "="):
+		case secretName.MatchString(key):
 			a.Secrets[key] = Secret(unescape(text))
 		default:
 			a.Options.Set(key, unescape(text))
@@ -120,19 +124,38 @@ func (a *Address) parse(rest string) error {
 	return nil
 }
 
+func validHost(host string) bool {
+	for _, port := range portPattern.FindAllStringSubmatch(host, -1) {
+		if _, err := strconv.ParseUint(port[1], 10, 16); err != nil {
+			return false
+		}
+	}
+	return hostPattern.MatchString(host)
+}
+
 // loginEnd finds the @ that ends user:password, or returns -1. It is the last
 // one, since a password may hold any, but for those in the values of parameters.
 func loginEnd(rest string) int {
-	for at := strings.LastIndexByte(rest, '@'); at >= 0; at = strings.LastIndexByte(rest[:at], '@') {
-		before := rest[:at]
-		location, query, found := strings.Cut(before[strings.LastIndexByte(before, '@')+1:], "?")
-		host, _, _ := strings.Cut(location, "/")
-		inParameter := found && strings.Contains(query, "=") && hostPattern.MatchString(host)
-		if secret := secretParameter.FindStringIndex(before); secret == nil && !inParameter {
-			return at
+	end := -1
+	for {
+		next := strings.IndexByte(rest[end+1:], '@')
+		if next < 0 || inParameter(rest[end+1:], next) {
+			return end
 		}
+		end += 1 + next
 	}
-	return -1
+}
+
+// inParameter reports whether text reads as host/database?name=value, with the @ at text[at] in a value.
+func inParameter(text string, at int) bool {
+	location, query, _ := strings.Cut(text[:at], "?")
+	host, _, hasPath := strings.Cut(location, "/")
+	if !validHost(host) || !queryStart.MatchString(query) {
+		return false
+	}
+	// Where the database comes only after the @, what precedes it is more likely the rest of a password.
+	name, value, _ := strings.Cut(query[strings.LastIndexByte(query, '&')+1:], "=")
+	return hasPath || secretName.MatchString(name) || strings.HasPrefix(value, "/") || !strings.Contains(text[at:], "/")
 }
 
 // unescape decodes percent-encoding. Text with a % that encodes nothing was not encoded, and stays as it is.
@@ -145,7 +168,7 @@ func unescape(text string) string {
 
 // String gives the address without passwords and options.
 func (a Address) String() string {
-	if a.driver != nil && a.driver.Files != nil {
+	if a.isFile() {
 		return a.Path
 	}
 	user := ""
@@ -153,6 +176,18 @@ func (a Address) String() string {
 		user = a.User + "@"
 	}
 	return a.Scheme + "://" + user + a.Host + "/" + a.Path
+}
+
+func (a Address) isFile() bool { return a.driver != nil && a.driver.Files != nil }
+
+// SameFile reports whether both addresses lead to one file that exists.
+func (a Address) SameFile(other Address) bool {
+	if !a.isFile() || !other.isFile() {
+		return false
+	}
+	mine, err := os.Stat(a.Path)
+	theirs, otherErr := os.Stat(other.Path)
+	return err == nil && otherErr == nil && os.SameFile(mine, theirs)
 }
 
 // OpenSource connects to read.

@@ -47,7 +47,9 @@ func testSplit(t *testing.T, db *database) {
 		{"one row", 1, 1, integer, strconv.Itoa},
 		{"no key", count, 0, integer, func(i int) string { return []string{null, "1"}[i%2] }},
 		{"dense", count, 1, integer, func(i int) string { return strconv.Itoa(i - count/2) }},
-		{"extreme", count, 1, integer, func(i int) string { return fmt.Sprint([]int64{math.MinInt64 + int64(i), math.MaxInt64 - int64(i-1)}[i%2]) }},
+		{"extreme", count, 1, integer, func(i int) string {
+			return fmt.Sprint([]int64{math.MinInt64 + int64(i), math.MaxInt64 - int64(i-1)}[i%2])
+		}},
 		{"unsigned", count, 1, whole(64, true), func(i int) string { return fmt.Sprint(math.MaxUint64 - uint64(i)) }},
 		{"lopsided", count, 2, integer, func(i int) string { return strconv.Itoa(i / (count - 10)) }},
 		{"words", count, 1, word, func(i int) string { return fmt.Sprint([]string{"a", "B", "é", "'", `\`, "🍷", " "}[i%7], i) }},
