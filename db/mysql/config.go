@@ -6,10 +6,11 @@ import (
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
-	"fmt"
+	"maps"
 	"net"
 	"os"
 	"os/user"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -59,7 +60,7 @@ func squeeze(name string) string {
 // configure reads an address. What it leaves out comes from the variables that the mysql client reads.
 func configure(a endpoint.Address) (*config, error) {
 	options := map[string]string{}
-	for key := range a.Options {
+	for _, key := range slices.AppendSeq(slices.Collect(maps.Keys(a.Options)), maps.Keys(a.Secrets)) {
 		name, ok := optionNames[squeeze(key)]
 		if !ok && squeeze(key) != "charset" { // decant always speaks utf8mb4
 			return nil, job.Usagef("there is no option %q: choose from ssl-mode, ssl-ca, ssl-cert, ssl-key, socket and connect-timeout", key)
@@ -95,6 +96,8 @@ func configure(a endpoint.Address) (*config, error) {
 func (c *config) configureTLS(host string, options map[string]string) error {
 	usual := "preferred"
 	switch {
+	case options["ssl-key"] != "" && options["ssl-cert"] == "":
+		return job.Usagef("ssl-key needs its certificate: add ssl-cert")
 	case options["ssl-ca"] != "":
 		usual = "verify-ca"
 	case options["ssl-cert"] != "":
@@ -113,10 +116,10 @@ func (c *config) configureTLS(host string, options map[string]string) error {
 	if path := options["ssl-ca"]; path != "" {
 		pem, err := os.ReadFile(path)
 		if err != nil {
-			return fmt.Errorf("ssl-ca: %w", err)
+			return job.Usagef("ssl-ca: %v", err)
 		}
 		if c.tls.RootCAs = x509.NewCertPool(); !c.tls.RootCAs.AppendCertsFromPEM(pem) {
-			return fmt.Errorf("ssl-ca: %s holds no certificate in PEM form", path)
+			return job.Usagef("ssl-ca: %s holds no certificate in PEM form", path)
 		}
 	}
 	// As with the mysql client, giving a CA for a required connection means checking against it.
@@ -126,7 +129,7 @@ func (c *config) configureTLS(host string, options map[string]string) error {
 	if path := options["ssl-cert"]; path != "" {
 		certificate, err := tls.LoadX509KeyPair(path, cmp.Or(options["ssl-key"], path))
 		if err != nil {
-			return fmt.Errorf("ssl-cert and ssl-key: %w", err)
+			return job.Usagef("ssl-cert and ssl-key: %v", err)
 		}
 		c.tls.Certificates = []tls.Certificate{certificate}
 	}

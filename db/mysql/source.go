@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -70,6 +71,9 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	if err != nil {
 		return nil, err
 	}
+	if err := s.control.requireAllColumns(ctx, options.Tables); err != nil {
+		return nil, err
+	}
 	snap := &snapshot{}
 	var conns []*conn
 	defer func() {
@@ -77,7 +81,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 			_ = pool.NewFixed(conns).Close()
 		}
 	}()
-	for len(conns) < options.Readers {
+	for len(conns) < max(options.Readers, 1) {
 		c, err := s.dialReader(ctx)
 		if err != nil && (len(conns) == 0 || ctx.Err() != nil) {
 			return nil, err
@@ -107,7 +111,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	if unlock != "" {
 		// Success also proves that the lock held until now.
-		err = errors.Join(err, s.control.exec(ctx, unlock))
+		err = cmp.Or(err, s.control.exec(ctx, unlock))
 	}
 	if err != nil {
 		return nil, err
@@ -119,6 +123,24 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	snap.caveats, snap.Fixed = append(snap.caveats, in.caveats...), pool.NewFixed(conns)
 	return snap, nil
+}
+
+// requireAllColumns refuses a table of which this user may read only some columns. The
+// catalog hides the others, so the part would pass for the whole.
+func (c *conn) requireAllColumns(ctx context.Context, tables []endpoint.Relation) error {
+	grants, err := c.query(ctx, "SHOW GRANTS")
+	if err != nil || !slices.ContainsFunc(grants, func(r row) bool { return strings.Contains(r.text(0), " (") }) {
+		return err
+	}
+	for _, t := range tables {
+		_, err := c.query(ctx, "SELECT * FROM "+quoter.Qualify(t.Name)+" LIMIT 0")
+		if refused, ok := errors.AsType[*serverError](err); ok {
+			return fmt.Errorf("this user may not read all columns of %s (%w): grant SELECT on it, or leave it out with --exclude", t.Name, refused)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *source) dialReader(ctx context.Context) (*conn, error) {

@@ -160,12 +160,13 @@ func (w *writer) insert(maxPacket int) error {
 		for from, to := 0, 0; from < b.Len(); from = to {
 			for sql = append(sql[:0], head...); to < b.Len(); to++ {
 				end := len(sql)
-				if sql = appendTuple(sql, b, to, formatters); len(sql) > min(insertBytes, maxPacket) && to > from {
+				if sql = appendTuple(sql, b, to, formatters); len(sql) >= min(insertBytes, maxPacket) && to > from {
 					sql = sql[:end]
 					break
 				}
 			}
-			if len(sql) > maxPacket {
+			// The command's byte takes the place of the last comma, and a packet must stay below the limit.
+			if len(sql) >= maxPacket {
 				return fmt.Errorf("a row takes %d bytes as an INSERT, but max_allowed_packet is %d: raise that, or turn local_infile on", len(sql), maxPacket)
 			}
 			if err := w.foresee(b, from, to); err != nil {

@@ -33,6 +33,7 @@ func init() {
 
 const (
 	connectTimeout = "10" // seconds
+	closePatience  = 2 * time.Second
 	readBuffer     = 128 << 10
 	quoter         = postgres.Quoter
 )
@@ -62,6 +63,11 @@ func configure(a endpoint.Address) (*pgconn.Config, error) {
 	}
 	for key := range a.Options {
 		settings[key] = a.Options.Get(key)
+	}
+	for key := range a.Secrets {
+		if key != "sslpassword" {
+			return nil, job.Usagef("there is no option %q: the passwords are password and sslpassword", key)
+		}
 	}
 	var text strings.Builder
 	for key, v := range settings {
@@ -198,7 +204,7 @@ func (c *conn) abandon() {
 
 // Close waits a moment for the driver, which cancels an interrupted statement in the background.
 func (c *conn) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), closePatience)
 	defer cancel()
 	err := c.pg.Close(ctx)
 	select {

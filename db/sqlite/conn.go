@@ -36,6 +36,8 @@ const (
 	maxMemory = 4 << 30
 )
 
+var errFolder = errors.New("it is a folder, not a database file")
+
 // isDatabase goes by the extension, or else by how an existing file starts.
 func isDatabase(path string) bool {
 	if slices.Contains([]string{".db", ".sqlite", ".sqlite3", ".db3"}, strings.ToLower(filepath.Ext(path))) {
@@ -96,7 +98,7 @@ func explain(err error) error {
 	case errors.Is(err, sqlite3.NOTADB):
 		return errors.New("the file is not a SQLite database, or it is encrypted")
 	case errors.Is(err, sqlite3.BUSY):
-		return fmt.Errorf("%w: the file has been locked for %v, by another program or because it is also the source", endpoint.ErrConnection, lockPatience)
+		return fmt.Errorf("%w: the file has been locked for %v by another program", endpoint.ErrConnection, lockPatience)
 	}
 	return errors.New(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "sqlite3: "), "SQL logic error: "))
 }

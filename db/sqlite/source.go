@@ -32,7 +32,7 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return nil, errors.New("it is a folder, not a database file")
+		return nil, errFolder
 	}
 	c, err := open(ctx, a.Path, "ro")
 	if err != nil {
@@ -63,7 +63,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 			_ = pool.NewFixed(conns).Close()
 		}
 	}()
-	for range options.Readers {
+	for range max(options.Readers, 1) {
 		c, err := open(ctx, s.path, "ro")
 		if err != nil {
 			return nil, err

@@ -32,7 +32,9 @@ type target struct {
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
 	t := &target{path: a.Path}
 	mode := "rw"
-	if _, err := os.Stat(a.Path); errors.Is(err, fs.ErrNotExist) {
+	if info, err := os.Stat(a.Path); err == nil && info.IsDir() {
+		return nil, errFolder
+	} else if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(filepath.Dir(a.Path)); err != nil {
 			return nil, fmt.Errorf("there is no folder %s", filepath.Dir(a.Path))
 		}
