@@ -93,7 +93,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}()
 	tables := slices.DeleteFunc(slices.Clone(options.Tables), func(r endpoint.Relation) bool { return r.View })
 	lock := dialect.If(len(tables) > 0, "LOCK TABLE "+dialect.Join(tables, func(r endpoint.Relation) string { return "ONLY " + quoter.Qualify(r.Name) })+" IN ACCESS SHARE MODE")
-	if err := leader.exec(ctx, strings.Join([]string{begin, lockPatience, lock}, "; ")); err != nil {
+	if err := leader.exec(ctx, strings.Join([]string{begin, lockPatience, lock, holdViews(options.Tables)}, "; ")); err != nil {
 		return nil, fmt.Errorf("lock the tables for reading: %w", err)
 	}
 	snap := &snapshot{}
@@ -106,6 +106,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	if options.Readers > 1 {
 		join, err := leader.joinSQL(ctx, options.Loose, dialect.If(len(tables) <= maxLocksEach, lock))
+		join += "; " + holdViews(options.Tables)
 		for err == nil && len(conns) < options.Readers {
 			var c *conn
 			if c, err = s.follower(ctx, join); err == nil {
@@ -123,6 +124,17 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	snap.Fixed = pool.NewFixed(conns)
 	return snap, nil
+}
+
+// holdViews locks views and all that they read. LOCK TABLE refuses materialized views, and before 11 any view.
+func holdViews(relations []endpoint.Relation) string {
+	var statements []string
+	for _, r := range relations {
+		if r.View {
+			statements = append(statements, "EXPLAIN SELECT 1 FROM "+quoter.Qualify(r.Name))
+		}
+	}
+	return strings.Join(statements, "; ")
 }
 
 // joinSQL returns what another session runs to share this one's view. It does not wait for

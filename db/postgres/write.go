@@ -47,6 +47,12 @@ func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows 
 
 func (c *conn) copyFrom(ctx context.Context, sql string, data *copyData) (int64, error) {
 	tag, err := c.pg.CopyFrom(ctx, data, sql)
+	if ctx.Err() != nil && c.Broken() {
+		// The driver only closes the socket of a COPY, which a server that waits for a lock does not notice.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closePatience)
+		_ = c.pg.CancelRequest(ctx) // it may have ended by itself
+		cancel()
+	}
 	if stopped := data.stop(); stopped != nil {
 		return 0, stopped
 	}
