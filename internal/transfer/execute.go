@@ -14,8 +14,12 @@ import (
 	"github.com/decantdb/decant/job"
 )
 
-// undoPatience is how long one step of a clean-up may take.
-const undoPatience = 20 * time.Second
+const (
+	// createPatience is how long a cancelled run waits to learn whether it has created an object.
+	createPatience = 5 * time.Second
+	// undoPatience is how long one step of a clean-up may take.
+	undoPatience = 20 * time.Second
+)
 
 // A StoppedError is a copy that ended early, with the state that it left the target in.
 type StoppedError struct {
@@ -32,14 +36,22 @@ func (r *run) execute(ctx context.Context) error {
 		if s.Phase != endpoint.PhaseBefore {
 			continue
 		}
-		if err := r.apply(ctx, s, nil); err != nil {
-			return &StoppedError{Err: cause(ctx, err), State: r.undo(ctx, made, nil)}
+		if unknown, err := r.create(ctx, s); err != nil {
+			left := r.undo(ctx, made)
+			if unknown {
+				left.unknown = s.Object
+			}
+			return &StoppedError{Err: cause(ctx, err), State: left.String()}
 		}
 		made = append(made, s)
 	}
 	loads := r.newSchedule()
 	if err := loads.execute(ctx); err != nil && (!loads.loaded() || r.job.Only == job.OnlyData) {
-		return &StoppedError{Err: cause(ctx, err), State: r.undo(ctx, made, loads.filled())}
+		left := r.undo(ctx, made)
+		if r.job.Only == job.OnlyData {
+			left.filled = loads.filled()
+		}
+		return &StoppedError{Err: cause(ctx, err), State: left.String()}
 	} else if err != nil {
 		return unfinished(ctx, err)
 	}
@@ -52,6 +64,19 @@ func (r *run) execute(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// create runs a statement of PhaseBefore to its end even if ctx ends, as only what is known
+// to be this run's may be removed. unknown means that it may have worked, despite the error.
+func (r *run) create(ctx context.Context, s endpoint.Statement) (unknown bool, err error) {
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(createPatience, cancel) })()
+	err = r.apply(patient, s, nil)
+	return patient.Err() != nil || errors.Is(err, endpoint.ErrConnection), err
 }
 
 func unfinished(ctx context.Context, err error) error {
@@ -94,31 +119,53 @@ func (r *run) findViolations(ctx context.Context, s endpoint.Statement) error {
 }
 
 // undo removes what this run created, so that no half-filled table passes for a
-// copy and the same command can be run again. It says what state that leaves.
-func (r *run) undo(ctx context.Context, made []endpoint.Statement, filled []string) string {
+// copy and the same command can be run again.
+func (r *run) undo(ctx context.Context, made []endpoint.Statement) (left remains) {
 	r.releaseSource()
-	var left []string
 	var lost bool
 	for _, s := range slices.Backward(made) {
-		if len(s.Undo) == 0 {
-			continue
-		}
-		var err error
-		if !lost {
+		switch {
+		case len(s.Undo) == 0:
+			left.kept = append(left.kept, s.Object)
+		case lost:
+			left.stuck = append(left.stuck, s.Object)
+		default:
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), undoPatience)
-			err = r.target.Exec(ctx, slices.Concat(s.Setup, s.Undo)...)
-			lost = errors.Is(err, endpoint.ErrConnection) || ctx.Err() != nil
+			if err := r.target.Exec(ctx, slices.Concat(s.Setup, s.Undo)...); err != nil {
+				left.stuck, lost = append(left.stuck, s.Object), errors.Is(err, endpoint.ErrConnection) || ctx.Err() != nil
+			}
 			cancel()
 		}
-		if err != nil || lost {
-			left = append(left, s.Object)
-		}
+	}
+	return left
+}
+
+// remains is what a stopped run leaves in the target.
+type remains struct {
+	// kept are the objects that are never removed, and stuck those that could not be.
+	kept, stuck []string
+	// unknown is an object whose statement got no answer.
+	unknown string
+	// filled are tables that were there before.
+	filled []string
+}
+
+func (left remains) String() string {
+	var sentences []string
+	if len(left.stuck) > 0 {
+		sentences = append(sentences, "These could not be removed from the target: "+plan.Some(slices.Concat(left.stuck, left.kept))+".")
+	}
+	if left.unknown != "" {
+		sentences = append(sentences, "The "+left.unknown+" may have been created.")
+	}
+	if len(left.filled) > 0 {
+		sentences = append(sentences, "These tables were empty and may now hold some of their rows: "+plan.Some(left.filled)+".")
 	}
 	switch {
-	case len(left) > 0:
-		return "The copy is incomplete, and these could not be removed from the target: " + plan.Some(left) + "."
-	case r.job.Only == job.OnlyData && len(filled) > 0:
-		return "The copy is incomplete. These tables were empty and may now hold some of their rows: " + plan.Some(filled) + "."
+	case len(sentences) > 0:
+		return "The copy is incomplete. " + strings.Join(sentences, " ")
+	case len(left.kept) > 0:
+		return "Nothing of the copy is left in the target but " + plan.Some(left.kept) + "."
 	default:
 		return "Nothing of the copy is left in the target."
 	}

@@ -25,6 +25,9 @@ func (r *run) makePlan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if source.SameFile(target) {
+		return plan.Refusef("the source and the target are the same file, which cannot be written while it is read; nothing was written. Copy to another file")
+	}
 	if r.source, err = connect(ctx, r, "source", source, endpoint.Address.OpenSource); err != nil {
 		return err
 	}

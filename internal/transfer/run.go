@@ -87,7 +87,11 @@ func Inspect(ctx context.Context, j *job.Copy, options Options) (*catalog.Catalo
 	if r.source, err = connect(ctx, r, "source", address, endpoint.Address.OpenSource); err != nil {
 		return nil, cause(ctx, err)
 	}
-	if _, err := r.openSnapshot(ctx); err != nil {
+	err = guard(func() error {
+		_, err := r.openSnapshot(ctx)
+		return err
+	})()
+	if err != nil {
 		return nil, cause(ctx, err)
 	}
 	return r.snapshot.Catalog(), nil

@@ -113,9 +113,11 @@ func (s *schedule) execute(ctx context.Context) (first error) {
 		if r.reads {
 			s.reading--
 		}
-		if r.err == nil {
+		switch {
+		case first != nil: // a chunk that commits late must not complete the table of the one that failed
+		case r.err == nil:
 			r.then()
-		} else if first == nil {
+		default:
 			if first = r.err; r.reads && ctx.Err() == nil {
 				s.begin(r.load)
 				s.emit(event.Event{Kind: event.TableDone, Table: r.load.Table, Took: time.Since(r.load.started), Err: r.err})

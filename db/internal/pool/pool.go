@@ -3,6 +3,7 @@ package pool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -85,6 +86,10 @@ func (p *Growing[C]) Use(ctx context.Context, work func(C) error) error {
 	}
 	if err = work(c); c.Broken() {
 		_ = c.Close()
+		if errors.Is(err, endpoint.ErrConnection) {
+			// What ended this one, such as a restart, has most likely ended the idle ones too.
+			_ = p.Close()
+		}
 		return err
 	}
 	p.mu.Lock()
@@ -109,11 +114,14 @@ func (p *Growing[C]) get(ctx context.Context) (c C, err error) {
 	return p.open(ctx)
 }
 
-// Close closes all connections. None may be in use.
+// Close closes the connections that are not in use.
 func (p *Growing[C]) Close() error {
-	for _, c := range p.idle {
+	p.mu.Lock()
+	idle := p.idle
+	p.idle = nil
+	p.mu.Unlock()
+	for _, c := range idle {
 		_ = c.Close() // nothing is uncommitted on an idle connection
 	}
-	p.idle = nil
 	return nil
 }

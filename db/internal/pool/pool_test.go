@@ -1,0 +1,27 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/decantdb/decant/endpoint"
+)
+
+type conn struct{ closed bool }
+
+func (c *conn) Broken() bool { return c.closed }
+func (c *conn) Close() error { c.closed = true; return nil }
+
+func TestGrowingTrustsNoIdleConnectionAfterALoss(t *testing.T) {
+	for _, failure := range []error{endpoint.ErrConnection, errors.New("a refusal")} {
+		outer, inner := &conn{}, &conn{}
+		p := NewGrowing(outer, func(context.Context) (*conn, error) { return inner, nil })
+		err := p.Use(t.Context(), func(c *conn) error {
+			return errors.Join(p.Use(t.Context(), func(*conn) error { return nil }), c.Close(), failure)
+		})
+		if !errors.Is(err, failure) || inner.closed != errors.Is(failure, endpoint.ErrConnection) {
+			t.Errorf("after %q: got %v, and the idle connection closed = %t", failure, err, inner.closed)
+		}
+	}
+}
