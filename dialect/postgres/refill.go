@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"fmt"
+	"math/big"
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
@@ -29,18 +30,20 @@ func (d *Dialect) Refill(tables *catalog.Catalog) []endpoint.Statement {
 }
 
 // advance moves a sequence to q.Next or past the column's values, whichever is further, and never back.
+// Values outside its range do not count, as it will never hand them out.
 func (d *Dialect) advance(s *dialect.Script, t *catalog.Table, c *catalog.Column, q *catalog.Sequence) {
-	furthest, last, beyond := "GREATEST", "max", ">="
+	furthest, nearest, last, beyond, end := "GREATEST", "LEAST", "max", ">=", q.Max
 	if q.Step < 0 {
-		furthest, last, beyond = "LEAST", "min", "<="
+		furthest, nearest, last, beyond, end = "LEAST", "GREATEST", "min", "<=", q.Min
 	}
 	used := "NULL"
 	if q.Next != nil {
-		used = fmt.Sprintf("LEAST(%s - (%d), %d)", q.Next, q.Step, q.Max)
+		used = fmt.Sprintf("%s(%s, %d)", nearest, new(big.Int).Sub(q.Next, big.NewInt(q.Step)), end)
 	}
+	column, sequence := d.Quote(c.Name), d.Qualify(q.Name)
 	s.Add(endpoint.PhaseAfter, dialect.StepCounters, t.Name, dialect.Describe("counter", c.Name, t.Name), fmt.Sprintf(
-		"SELECT setval(%s, n) FROM (SELECT %s(%s, %s(%s))::bigint AS n FROM %s) m, %s s WHERE n %s s.last_value",
-		String(d.Qualify(q.Name)), furthest, used, last, d.Quote(c.Name), d.Qualify(t.Name), d.Qualify(q.Name), beyond))
+		"SELECT setval(%s, n) FROM (SELECT %s(%s, %s(%s))::bigint AS n FROM %s WHERE %d %s %s) m, %s s WHERE n %s s.last_value",
+		String(sequence), furthest, used, last, column, d.Qualify(t.Name), end, beyond, column, sequence, beyond))
 }
 
 // Stage moves all stages with one statement, at whose end the server checks their foreign keys.

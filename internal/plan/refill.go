@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -79,15 +81,16 @@ func (p *Planner) designRefill() error {
 		if err := p.checkRenumbering(t); err != nil {
 			return err
 		}
+		stands := map[*catalog.Column]*big.Int{}
 		for _, c := range t.dst.Columns {
 			if q := expr.CounterOf(p.existing, c); q != nil {
-				c.Identity = &catalog.Identity{Counter: *q}
+				stands[c], c.Identity = q.Next, &catalog.Identity{Counter: *q}
 				c.Identity.Counter.Next = nil
 			}
 		}
 		for _, c := range t.columns {
 			if q := expr.CounterOf(p.Source, c.src); q != nil && c.dst.Identity != nil && !p.renumbered(c) {
-				c.dst.Identity.Counter.Next = q.Next
+				advance(&c.dst.Identity.Counter, stands[c.dst], q.Next)
 			}
 		}
 		p.design.Tables = append(p.design.Tables, t.dst)
@@ -97,6 +100,13 @@ func (p *Planner) designRefill() error {
 	}
 	p.plan.Statements = append(p.plan.Statements, p.Dialect.Refill(p.design)...)
 	return nil
+}
+
+// advance has a counter moved on to next, unless it is known to stand there or further.
+func advance(q *catalog.Sequence, stands, next *big.Int) {
+	if next != nil && (stands == nil || next.Cmp(stands) == cmp.Compare(q.Step, 0)) {
+		q.Next = next
+	}
 }
 
 // parentsOf returns, for each table, the loaded tables that its rows or its partitions' refer to.
