@@ -121,6 +121,40 @@ func TestTargetSessionsKilled(t *testing.T) {
 	})
 }
 
+func TestTargetAllowsFewerConnectionsThanJobs(t *testing.T) {
+	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
+		source, target := shelves(t, testdb.SQLite), testdb.New(t, e)
+		writer, limit := target.User(t, "writer", "ALL"), " WITH MAX_USER_CONNECTIONS 2"
+		if e == testdb.Postgres {
+			limit = " CONNECTION LIMIT 2; GRANT CREATE ON SCHEMA public TO " + writer.Login()
+		}
+		target.Exec(t, "ALTER USER "+writer.Login()+limit)
+		mustCopy(t, source, writer, decant.Job{Jobs: 6, ChunkBytes: 8 << 10})
+		wantEachOnce(t, target)
+	})
+}
+
+// A chunk that meets a zero date is rolled back and runs again, while others load.
+func TestChunksRunAgain(t *testing.T) {
+	onEach(t, mysqlFamily, func(t *testing.T, e testdb.Engine) {
+		source := database(t, e, "SET sql_mode = ''; CREATE TABLE d (id int PRIMARY KEY, day date NOT NULL, note text);"+
+			"INSERT INTO d SELECT n, IF(n % 1000 = 999, '0000-00-00', '2024-02-29'), repeat('x', 600) FROM "+numbers(4000)+";"+analyze(e, "d"))
+		target := testdb.New(t, testdb.Postgres)
+		var progress int64
+		report, err := decant.Copy(t.Context(), decant.Job{Source: source.URL, Target: target.URL, Jobs: 3, ChunkBytes: 512 << 10},
+			decant.WithEvents(func(event decant.Event) {
+				if event.Kind == decant.EventProgress {
+					progress += event.Rows
+				}
+			}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, target, "SELECT count(*), count(day) FROM d", "4000|3996")
+		equal(t, "rows in progress, in the report and converted", []int64{progress, report.Total.Rows, report.Conversions[0].Values}, []int64{4000, 4000, 4})
+	})
+}
+
 // TestCancel cancels at the first event of each kind that comes before all rows are in.
 func TestCancel(t *testing.T) {
 	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {

@@ -67,15 +67,20 @@ func (p *Fixed[C]) Close() error {
 }
 
 // Growing opens connections as they are needed, and keeps those that still work.
+// If the server allows no more, callers take turns with those that it has.
 type Growing[C Conn] struct {
 	open func(ctx context.Context) (C, error)
+
 	mu   sync.Mutex
 	idle []C
+	lent int
+	// returned is closed, and replaced, whenever a connection comes back.
+	returned chan struct{}
 }
 
 // NewGrowing returns a pool that starts with first.
 func NewGrowing[C Conn](first C, open func(ctx context.Context) (C, error)) *Growing[C] {
-	return &Growing[C]{open: open, idle: []C{first}}
+	return &Growing[C]{open: open, idle: []C{first}, returned: make(chan struct{})}
 }
 
 // Use calls work with a connection of its own.
@@ -84,34 +89,54 @@ func (p *Growing[C]) Use(ctx context.Context, work func(C) error) error {
 	if err != nil {
 		return err
 	}
-	if err = work(c); c.Broken() {
-		_ = c.Close()
-		if errors.Is(err, endpoint.ErrConnection) {
-			// What ended this one, such as a restart, has most likely ended the idle ones too.
-			_ = p.Close()
-		}
-		return err
+	keep := false
+	// After a panic the connection is closed too, so that its locks do not hold up the clean-up.
+	defer func() { p.put(c, keep) }()
+	err = work(c)
+	if keep = !c.Broken(); errors.Is(err, endpoint.ErrConnection) {
+		// What ended this one, such as a restart, has most likely ended the idle ones too.
+		_ = p.Close()
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, c)
 	return err
 }
 
 func (p *Growing[C]) get(ctx context.Context) (c C, err error) {
-	if err := ctx.Err(); err != nil {
-		return c, err
+	for ctx.Err() == nil {
+		p.mu.Lock()
+		if last := len(p.idle) - 1; last >= 0 {
+			c, p.idle, p.lent = p.idle[last], p.idle[:last], p.lent+1
+			p.mu.Unlock()
+			return c, nil
+		}
+		others, returned := p.lent, p.returned
+		p.mu.Unlock()
+		if c, err = p.open(ctx); err == nil {
+			p.mu.Lock()
+			p.lent++
+			p.mu.Unlock()
+			return c, nil
+		} else if others == 0 {
+			return c, err
+		}
+		select {
+		case <-returned:
+		case <-ctx.Done():
+		}
+	}
+	return c, ctx.Err()
+}
+
+func (p *Growing[C]) put(c C, keep bool) {
+	if !keep {
+		_ = c.Close()
 	}
 	p.mu.Lock()
-	last := len(p.idle) - 1
-	if last >= 0 {
-		c, p.idle = p.idle[last], p.idle[:last]
+	defer p.mu.Unlock()
+	if p.lent--; keep {
+		p.idle = append(p.idle, c)
 	}
-	p.mu.Unlock()
-	if last >= 0 {
-		return c, nil
-	}
-	return p.open(ctx)
+	close(p.returned)
+	p.returned = make(chan struct{})
 }
 
 // Close closes the connections that are not in use.

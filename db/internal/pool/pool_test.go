@@ -25,3 +25,23 @@ func TestGrowingTrustsNoIdleConnectionAfterALoss(t *testing.T) {
 		}
 	}
 }
+
+func TestGrowingTakesTurnsWhenTheServerIsFull(t *testing.T) {
+	only, refused := &conn{}, make(chan struct{}, 2)
+	p := NewGrowing(only, func(context.Context) (*conn, error) {
+		refused <- struct{}{}
+		return nil, endpoint.ErrConnection
+	})
+	second := make(chan error)
+	first := p.Use(t.Context(), func(*conn) error {
+		go func() { second <- p.Use(t.Context(), (*conn).Close) }()
+		<-refused
+		return nil
+	})
+	if err := errors.Join(first, <-second); err != nil || !only.closed {
+		t.Errorf("the second caller did not get the one connection: %v", err)
+	}
+	if err := p.Use(t.Context(), (*conn).Close); !errors.Is(err, endpoint.ErrConnection) {
+		t.Errorf("with no connection to wait for, got %v", err)
+	}
+}
