@@ -202,6 +202,14 @@ func TestRefillAsAnOrdinaryUser(t *testing.T) {
 	})
 }
 
+func TestRefillLeavesATableNamedLikeAStage(t *testing.T) {
+	t.Parallel()
+	source, target := company(t, testdb.SQLite), database(t, testdb.Postgres, "CREATE TABLE team_decant_stage AS SELECT 7 AS mine")
+	mustCopy(t, source, target, schemaOnly)
+	mustCopy(t, source, target, dataOnly)
+	expect(t, target, "SELECT count(*) FROM team; TABLE team_decant_stage", "2", "7")
+}
+
 func TestRefillPartitions(t *testing.T) {
 	t.Parallel()
 	source := database(t, testdb.Postgres, `CREATE TABLE node (id int PRIMARY KEY, other int REFERENCES node) PARTITION BY RANGE (id);

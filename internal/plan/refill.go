@@ -137,6 +137,8 @@ func (p *Planner) parentsOf() map[*table][]*table {
 // orderLoads makes tables wait for their parents. Tables that refer to each other
 // are staged in turn; the last one's statements move them all.
 func (p *Planner) orderLoads(stager endpoint.Stager) {
+	// A run that was killed may have left its stages.
+	p.names.reserve(p.existing, nil)
 	parents := p.parentsOf()
 	last := map[*table]*table{}
 	for _, group := range cycles(p.tables, parents) {
