@@ -145,3 +145,16 @@ func TestCasts(t *testing.T) {
 	}
 	equal(t, "counted", counted, map[string]bool{"flag": true, "small": true, "stamp": true, "day": true, "tags": true, "uid": true, "note": true, "at": true})
 }
+
+func TestUniqueIndexWithItsOwnCollation(t *testing.T) {
+	onEachRoute(t, map[testdb.Engine]string{testdb.SQLite: "CREATE TABLE t (s varchar(9)); CREATE UNIQUE INDEX one ON t (s COLLATE NOCASE); INSERT INTO t VALUES ('a'), ('é'), ('É')"},
+		func(t *testing.T, _, target *testdb.DB, report *decant.Report) {
+			allCarried(t, report)
+			refuses(t, target, "INSERT INTO t VALUES ('a')")
+			if slices.Contains(mysqlFamily, target.Engine) {
+				equal(t, "losses", len(report.Plan.Losses()), 1)
+			} else {
+				refuses(t, target, "INSERT INTO t VALUES ('A')")
+			}
+		})
+}

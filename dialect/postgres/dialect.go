@@ -24,6 +24,9 @@ const (
 // Quoter quotes names.
 const Quoter = dialect.Quoter(`"`)
 
+// Session is what decant's statements take for granted. Functions are created before the tables that their bodies use.
+const Session = "SET client_encoding = 'UTF8'; SET standard_conforming_strings = on; SET check_function_bodies = off"
+
 // A Dialect is the SQL of one version of PostgreSQL.
 type Dialect struct {
 	dialect.Quoter
@@ -51,7 +54,7 @@ func (d *Dialect) Traits() endpoint.Traits {
 		Schemas: true, Sequences: true, Comments: true, Inheritance: d.since(11),
 		NamedEnums: true, NamedKeys: true,
 		GeneratedColumns: d.since(12), DefaultExpressions: true,
-		UsualSchema: "public",
+		UsualSchema: "public", Session: []string{Session},
 	}
 }
 

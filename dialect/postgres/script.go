@@ -65,9 +65,25 @@ func (d *Dialect) Script(design *catalog.Catalog, from catalog.Engine) []endpoin
 		}
 	}
 	for _, o := range after {
-		s.Object(o)
+		s.Object(d.backdate(o))
 	}
 	return s.Statements
+}
+
+// backdate gives a trigger the only word for its function that servers before 11 know.
+func (d *Dialect) backdate(o *catalog.Object) *catalog.Object {
+	if o.Kind != catalog.KindTrigger || d.since(11) {
+		return o
+	}
+	old := *o
+	old.SQL = slices.Clone(o.SQL)
+	tokens, _ := Syntax("").Tokens(o.SQL[0]) // the server printed it, so its quotes are closed
+	for i := 1; i < len(tokens); i++ {
+		if t := tokens[i]; t.Is("function") && tokens[i-1].Is("execute") {
+			old.SQL[0] = o.SQL[0][:t.Start] + "PROCEDURE" + o.SQL[0][t.Stop:]
+		}
+	}
+	return &old
 }
 
 // createCollations creates those of decant's own collations that the design uses.

@@ -116,7 +116,7 @@ func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ [][]int) []endp
 	for i, request := range columns {
 		c := request.Column
 		m := endpoint.Mapping{Type: c.Type}
-		if c.Type.Native == "" {
+		if c.Type.Native == "" || !request.Cast && !d.knows(c.Type) {
 			m = d.mapType(c)
 		}
 		switch {
@@ -134,6 +134,22 @@ func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ [][]int) []endp
 		mappings[i] = m
 	}
 	return mappings
+}
+
+// newTypes holds the versions that brought built-in types.
+var newTypes = map[string][]int{
+	"json": {9, 2}, "jsonb": {9, 4}, "pg_lsn": {9, 4}, "macaddr8": {10}, "jsonpath": {12}, "xid8": {13}, "pg_snapshot": {13},
+	"int4range": {9, 2}, "int8range": {9, 2}, "numrange": {9, 2}, "daterange": {9, 2}, "tsrange": {9, 2}, "tstzrange": {9, 2},
+	"int4multirange": {14}, "int8multirange": {14}, "nummultirange": {14}, "datemultirange": {14}, "tsmultirange": {14}, "tstzmultirange": {14},
+}
+
+// knows reports whether this version has a type of another.
+func (d *Dialect) knows(t catalog.Type) bool {
+	name := dialect.SplitType(strings.TrimSuffix(t.Native, "[]"))
+	if name.Base == "numeric" && (name.Arg(1, 0) < 0 || name.Arg(1, 0) > name.Arg(0, 0)) {
+		return d.since(15)
+	}
+	return d.since(newTypes[name.Base]...)
 }
 
 func native(format string, args ...any) endpoint.Mapping {
@@ -216,7 +232,9 @@ func (d *Dialect) mapJSON(t catalog.Type) endpoint.Mapping {
 	case d.since(9, 2):
 		return native("json")
 	default:
-		return native("text")
+		m := native("text")
+		m.Note = dialect.TextNote(t.Kind)
+		return m
 	}
 }
 

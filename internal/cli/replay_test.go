@@ -36,9 +36,6 @@ func TestPlanSQLMakesTheSchemaOfACopy(t *testing.T) {
 			copied, replayed, source := testdb.New(t, c.to), testdb.New(t, c.to), c.load(t, c.from)
 			decant(t, 0, "copy", source.URL, copied.URL, "--only", "schema")
 			script, _ := decant(t, 0, "plan", source.URL, replayed.URL, "--only", "schema", "--sql")
-			if c.from == testdb.Postgres && !strings.Contains(script, "check_function_bodies") {
-				t.Skip("PostgreSQL's dialect does not put its session settings into the plan, and Pagila's functions need them")
-			}
 			replayed.Exec(t, script)
 
 			want, got := schemaOf(t, copied), schemaOf(t, replayed)

@@ -170,7 +170,7 @@ func timeChecks(from, to catalog.Type, tooBig error) (checks []check) {
 	}
 	if to.Kind != catalog.Date && to.Scale < min(from.Scale, 6) {
 		tick := int64(math.Pow10(6 - to.Scale))
-		checks = append(checks, each(fmt.Errorf("has finer seconds than %s keeps", to), func(c *batch.Column, i int) bool {
+		checks = append(checks, each(fmt.Errorf("%w than %s keeps", errFinerSeconds, to), func(c *batch.Column, i int) bool {
 			v := c.Int64(i)
 			return v%tick != 0 && v != batch.TimestampPast && v != batch.TimestampFuture
 		}))

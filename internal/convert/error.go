@@ -19,6 +19,7 @@ var (
 	errNoSuchDate   = errors.New("is not a date of the calendar")
 	errNull         = errors.New("is not allowed in the target column")
 	errBecomesNull  = errors.New("would become NULL, which the target column does not allow")
+	errFinerSeconds = errors.New("has finer seconds")
 	errNotUnsigned  = errors.New("is not a whole number of 0 or more")
 	errNotBits      = errors.New("is not a string of 0s and 1s")
 	errNotTimeOfDay = errors.New("is not a time of day")
@@ -97,6 +98,8 @@ func (t *Table) advise(s *Spec, reason error) string {
 	switch {
 	case errors.Is(reason, errNUL):
 		return "to drop that character, add " + flag("using remove-null-characters")
+	case errors.Is(reason, errFinerSeconds) && s.Write.Scale == 0:
+		return "to drop the fraction, add " + flag("using "+cutFractionalSeconds)
 	case errors.Is(reason, errPartlyZero) && t.TextType == "":
 		return "to load it as NULL, add " + flag("using "+zeroDatesToNull)
 	case errors.Is(reason, errPartlyZero):

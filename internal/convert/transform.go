@@ -25,7 +25,10 @@ type Transform func(dst, text []byte) ([]byte, error)
 // errMakeNull is how a Transform gives NULL.
 var errMakeNull = errors.New("becomes NULL")
 
-const zeroDatesToNull = "zero-dates-to-null"
+const (
+	zeroDatesToNull      = "zero-dates-to-null"
+	cutFractionalSeconds = "cut-fractional-seconds"
+)
 
 type transform struct {
 	apply Transform
@@ -38,6 +41,7 @@ var transforms = map[string]transform{
 	zeroDatesToNull:                       {nullWhen(func(t []byte) bool { return len(t) == 0 || hasZeroPart(t) }), "", "a date that is empty or has a zero part becomes NULL"},
 	"empty-string-to-null":                {nullWhen(func(t []byte) bool { return len(t) == 0 }), "", "the empty string becomes NULL"},
 	"right-trim":                          {rightTrim, "", "trailing spaces are cut"},
+	cutFractionalSeconds:                  {cutFraction, "", "12:00:00.75 becomes 12:00:00"},
 	"remove-null-characters":              {removeNULs, "", "U+0000 is removed"},
 	"date-with-no-separator":              {separated("dddd-dd-dd dd:dd:dd"), catalog.Timestamp, "20250309174501 becomes 2025-03-09 17:45:01, and a zero date NULL"},
 	"time-with-no-separator":              {separated("dd:dd:dd.dd"), catalog.Time, "17450125 becomes 17:45:01.25"},
@@ -76,6 +80,15 @@ func unchanged(dst, text []byte) ([]byte, error) { return append(dst, text...), 
 
 func rightTrim(dst, text []byte) ([]byte, error) {
 	return append(dst, bytes.TrimRight(text, " ")...), nil
+}
+
+func cutFraction(dst, text []byte) ([]byte, error) {
+	minutes := bytes.IndexByte(text, ':')
+	point := bytes.IndexByte(text, '.')
+	if minutes < 0 || point < minutes {
+		return append(dst, text...), nil
+	}
+	return append(append(dst, text[:point]...), bytes.TrimLeft(text[point+1:], "0123456789")...), nil
 }
 
 func removeNULs(dst, text []byte) ([]byte, error) {

@@ -20,8 +20,9 @@ import (
 // unchanged reports whether a column has the same native type on both sides, and is not transformed.
 func (p *Planner) unchanged(c *column) bool {
 	charset := func(c *catalog.Column) string { return strings.TrimSuffix(c.Collation.Charset, "mb3") }
-	return p.like && c.transforms() == nil && c.dst.Type.Native == c.src.Type.Native &&
-		c.dst.Type.Binary == c.src.Type.Binary && (!p.refill() || c.dst.Type.Kind == c.src.Type.Kind && c.dst.Type.Width == c.src.Type.Width) && charset(c.dst) == charset(c.src)
+	from, to := c.src.Type, c.dst.Type
+	return p.like && c.transforms() == nil && to.Native == from.Native && to.Binary == from.Binary && from.Holds&^to.Holds == 0 &&
+		(!p.refill() || to.Kind == from.Kind && to.Width == from.Width) && charset(c.dst) == charset(c.src)
 }
 
 func (p *Planner) designColumns(t *table) {

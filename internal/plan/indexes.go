@@ -53,7 +53,7 @@ func (p *Planner) designIndex(t *table, src *catalog.Index) (*catalog.Index, err
 		x.Method = ""
 	}
 	for i := range x.Parts {
-		if err := p.designPart(t, &x.Parts[i], x.Unique); err != nil {
+		if err := p.designPart(t, src, &x.Parts[i]); err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +88,7 @@ func (p *Planner) holdsNulls(t *table, x *catalog.Index) bool {
 	return slices.ContainsFunc(x.Columns(), func(name string) bool { return t.byName[name].profile != nil && t.byName[name].profile.Nulls })
 }
 
-func (p *Planner) designPart(t *table, part *catalog.IndexPart, unique bool) error {
+func (p *Planner) designPart(t *table, x *catalog.Index, part *catalog.IndexPart) error {
 	c, e := t.byName[part.Column], part.Expr
 	if !p.like {
 		part.Class, part.Nulls = "", ""
@@ -103,7 +103,7 @@ func (p *Planner) designPart(t *table, part *catalog.IndexPart, unique bool) err
 		}
 		*part = catalog.IndexPart{Expr: &catalog.Expr{SQL: fmt.Sprintf(template, p.Dialect.Quote(c.dst.Name), 1, part.Prefix)}, Descending: part.Descending}
 		return nil
-	case !p.like && part.Collation != nil && unique && c.settled.Kind == catalog.Text:
+	case !p.like && part.Collation != nil && x.Unique && c.settled.Kind == catalog.Text:
 		e = &catalog.Expr{Tree: expr.Leaf(catalog.OpColumn, c.src.Name)}
 	default:
 		if part.Column = c.dst.Name; !p.like {
@@ -114,7 +114,12 @@ func (p *Planner) designPart(t *table, part *catalog.IndexPart, unique bool) err
 	if !p.like {
 		own, part.Collation = part.Collation, nil
 	}
-	sql, err := p.express(t, e, nil, func(tr *expr.Translator) (string, error) { return tr.Key(e, unique, own) })
+	sql, err := p.express(t, e, nil, func(tr *expr.Translator) (string, error) { return tr.Key(e, x.Unique, own) })
+	if err != nil && c != nil && c.dst.Collation.Fold == catalog.FoldNone {
+		// Keys that differ under the index's collation also differ when compared exactly.
+		p.differs(t, catalog.KindIndex, x.Name, true, "it compares %s exactly: %v", c.src.Name, err)
+		sql, err = p.Dialect.Quote(c.dst.Name), nil
+	}
 	if c != nil && sql == p.Dialect.Quote(c.dst.Name) {
 		part.Column = c.dst.Name
 	} else {

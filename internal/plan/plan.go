@@ -87,7 +87,16 @@ type Note struct {
 }
 
 // Subject names the object within its kind.
-func (n Note) Subject() string { return strings.Trim(n.Table+"."+n.Name, ".") }
+func (n Note) Subject() string {
+	switch {
+	case n.Table == "" || n.Name == "":
+		return n.Table + n.Name
+	case strings.HasPrefix(n.Name, "("): // the columns of a key that has no name
+		return n.Table + " " + n.Name
+	default:
+		return n.Table + "." + n.Name
+	}
+}
 
 // Losses describes each loss in a line.
 func (p *Plan) Losses() (losses []string) {

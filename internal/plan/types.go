@@ -197,8 +197,10 @@ func (p *Planner) want(c *column) {
 // explainCells says what becomes of a column whose cells each have their own type.
 func explainCells(declared, settled catalog.Type) []string {
 	switch {
+	case settled.Kind == catalog.Instant:
+		return []string{"ISO 8601 text becomes moments, in UTC where it gives no offset"}
 	case settled.Dated():
-		return []string{fmt.Sprintf("ISO 8601 text becomes %s values, in UTC where it gives no offset", settled.Kind)}
+		return []string{fmt.Sprintf("ISO 8601 text becomes %s values", settled.Kind)}
 	case declared.Kind == catalog.Dynamic:
 		return []string{fmt.Sprintf("it has no type of its own, and %s holds all its values", settled.Kind)}
 	case settled.Kind != declared.Kind:
