@@ -12,6 +12,15 @@ import (
 // maxNodes bounds the size, and with it the depth, of a tree.
 const maxNodes = 20_000
 
+// A budget counts nodes, and refuses an expression that has too many.
+type budget int
+
+func (b *budget) spend() {
+	if *b++; *b > maxNodes {
+		refuse("the expression has more than %d terms", maxNodes)
+	}
+}
+
 var standardOperators = map[string]Operator{
 	"or": {Op: catalog.OpOr, Level: levelOr}, "and": {Op: catalog.OpAnd, Level: levelAnd},
 	"=": {Op: catalog.OpEqual, Level: LevelCompare}, "==": {Op: catalog.OpEqual, Level: LevelCompare},
@@ -59,6 +68,9 @@ func (s *Syntax) parse(sql string, resolve Resolver) (_ *catalog.Node, err error
 	if p.peek().Kind != End {
 		p.unknown()
 	}
+	// BETWEEN and CASE repeat an operand, so nesting them doubles a tree at each level.
+	var size budget
+	tree.Walk(func(*catalog.Node) { size.spend() })
 	return tree, nil
 }
 
@@ -66,7 +78,7 @@ type parser struct {
 	*Syntax
 	tokens  []Token
 	resolve Resolver
-	nodes   int
+	nodes   budget
 }
 
 func (p *parser) peek() Token { return p.tokens[0] }
@@ -207,9 +219,7 @@ func (p *parser) list(closer string) (items []*catalog.Node) {
 }
 
 func (p *parser) prefixed() *catalog.Node {
-	if p.nodes++; p.nodes > maxNodes {
-		refuse("the expression has more than %d terms", maxNodes)
-	}
+	p.nodes.spend()
 	switch {
 	case p.accept("not"):
 		return New(catalog.OpNot, p.expression(levelNot))

@@ -48,6 +48,9 @@ type Translator struct {
 	// Columns holds the bindings by source name, and Sequences the target's names by the source's.
 	Columns   map[string]Binding
 	Sequences map[catalog.Name]catalog.Name
+
+	// nodes counts what one call has written, with all that NULLIF and inlined columns repeat.
+	nodes budget
 }
 
 // Condition writes a check or the filter of an index.
@@ -93,6 +96,7 @@ func (t *Translator) entry(e *catalog.Expr, write func() string) (sql string, er
 		return "", errors.New(e.Unknown)
 	}
 	defer catch(&err)
+	t.nodes = 0
 	return write(), nil
 }
 
@@ -130,6 +134,7 @@ type term struct {
 const anyScale = 1 << 20
 
 func (t *Translator) term(n *catalog.Node) term {
+	t.nodes.spend()
 	switch n.Op {
 	case catalog.OpNull:
 		return term{sql: "NULL", literal: n}
