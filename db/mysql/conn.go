@@ -58,19 +58,21 @@ func dial(ctx context.Context, config *config, loads bool) (*conn, error) {
 	return c, nil
 }
 
-func login(ctx context.Context, config *config, loads bool) (c *conn, err error) {
+func login(ctx context.Context, config *config, loads bool) (*conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.timeout)
 	defer cancel()
-	c = &conn{config: config}
-	if c.socket, err = new(net.Dialer).DialContext(ctx, config.network, config.address); err != nil {
+	socket, err := new(net.Dialer).DialContext(ctx, config.network, config.address)
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
 	}
-	defer context.AfterFunc(ctx, func() { _ = c.socket.Close() })()
-	err = c.handshake(ctx, loads)
+	c := &conn{config: config, socket: socket}
+	keep := context.AfterFunc(ctx, func() { _ = socket.Close() })
+	if err = c.handshake(ctx, loads); keep() && err == nil {
+		return c, nil
+	}
+	_ = socket.Close()
 	var server *wire.MyError
 	switch {
-	case err == nil:
-		return c, nil
 	case ctx.Err() != nil:
 		err = errors.New("the server did not answer in time; check the host and the port")
 	case errors.As(err, &server) && (server.Code == wire.ER_ACCESS_DENIED_ERROR || server.Code == wire.ER_ACCESS_DENIED_NO_PASSWORD_ERROR):
@@ -94,7 +96,6 @@ func (c *conn) handshake(ctx context.Context, loads bool) (err error) {
 	// The driver indexes into the greeting unchecked, and what answers on a wrong port sends anything.
 	defer func() {
 		if recover() != nil {
-			_ = c.socket.Close()
 			err = errors.New("what answers there is not MySQL or MariaDB")
 		}
 	}()
