@@ -103,19 +103,19 @@ linters:
             - {pkg: database/sql, desc: a dialect has no connection}
         only-postgres-imports-postgres:
           list-mode: lax
-          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/postgres/**"]
+          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/postgres/**", "!${base-path}/db/all/**"]
           deny:
             - {pkg: github.com/decantdb/decant/db/postgres, desc: no engine imports another}
             - {pkg: github.com/decantdb/decant/dialect/postgres, desc: no engine imports another}
         only-mysql-imports-mysql:
           list-mode: lax
-          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/mysql/**"]
+          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/mysql/**", "!${base-path}/db/all/**"]
           deny:
             - {pkg: github.com/decantdb/decant/db/mysql, desc: no engine imports another}
             - {pkg: github.com/decantdb/decant/dialect/mysql, desc: no engine imports another}
         only-sqlite-imports-sqlite:
           list-mode: lax
-          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/sqlite/**"]
+          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/sqlite/**", "!${base-path}/db/all/**"]
           deny:
             - {pkg: github.com/decantdb/decant/db/sqlite, desc: no engine imports another}
             - {pkg: github.com/decantdb/decant/dialect/sqlite, desc: no engine imports another}

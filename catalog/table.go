@@ -32,8 +32,9 @@ type Table struct {
 	// Parents are the tables that it inherits from. With a native Bound, it is a partition of the first.
 	Parents []Name `json:"parents,omitempty"`
 	Bound   string `json:"bound,omitempty"`
-	// InsertTriggers names the triggers that a new row fires.
+	// InsertTriggers names the triggers that a new row fires. HiddenTriggers means that this user cannot tell.
 	InsertTriggers []string `json:"insertTriggers,omitempty"`
+	HiddenTriggers bool     `json:"hiddenTriggers,omitempty"`
 	// Needs must exist before the table is created, Uses before its indexes and checks are.
 	Needs []Ref `json:"needs,omitempty"`
 	Uses  []Ref `json:"uses,omitempty"`

@@ -131,7 +131,9 @@ func postgresTypes(s sizes) []drawnType {
 
 func mysqlTypes(s sizes) []drawnType {
 	quoted := func(g *rapid.Generator[string]) *rapid.Generator[string] { return printedAs("_utf8mb4 x'%x'", g) }
-	unsigned := func(bits int) *rapid.Generator[string] { return printedAs("%d", rapid.Uint64Max(math.MaxUint64>>(64-bits))) }
+	unsigned := func(bits int) *rapid.Generator[string] {
+		return printedAs("%d", rapid.Uint64Max(math.MaxUint64>>(64-bits)))
+	}
 	const exact = "CAST(%s AS DECIMAL(65,30))"
 	return []drawnType{
 		{"tinyint", integers(8), "%s", true}, {"tinyint(1)", rapid.OneOf(unsigned(1), integers(8)), "%s", true},
@@ -155,7 +157,9 @@ func mysqlTypes(s sizes) []drawnType {
 
 func sqliteTypes(s sizes) []drawnType {
 	quoted := func(g *rapid.Generator[string]) *rapid.Generator[string] { return printedAs("CAST(x'%x' AS TEXT)", g) }
-	same := func(sql string, value *rapid.Generator[string]) drawnType { return drawnType{sql, value, "quote(%s)", true} }
+	same := func(sql string, value *rapid.Generator[string]) drawnType {
+		return drawnType{sql, value, "quote(%s)", true}
+	}
 	return []drawnType{
 		same("INT", integers(64)), same("REAL", floats(64)), same("BOOLEAN", rapid.SampledFrom([]string{"0", "1"})),
 		same("TEXT", quoted(texts(200))), same(fmt.Sprintf("VARCHAR(%d)", s.length), quoted(texts(70))), same("BLOB", printedAs("x'%x'", blobs(200))),

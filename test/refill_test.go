@@ -221,3 +221,23 @@ func TestRefillPartitions(t *testing.T) {
 	mustCopy(t, source, target, dataOnly)
 	expect(t, target, "TABLE low; TABLE high; SELECT count(*) FROM leaf", "1|11", "11|1", "2000")
 }
+
+func TestRefillByAUserWhoCannotSeeTriggers(t *testing.T) {
+	t.Parallel()
+	fromEach(t, mysqlFamily, func(t *testing.T, e testdb.Engine) {
+		source := database(t, testdb.SQLite, "CREATE TABLE t (n int); INSERT INTO t VALUES (1)")
+		target := database(t, e, "CREATE TABLE t (n int); CREATE TRIGGER doubling BEFORE INSERT ON t FOR EACH ROW SET NEW.n = NEW.n * 2")
+		_, err := tryCopy(t, source, target.User(t, "secret", "SELECT, INSERT"), dataOnly)
+		wantRefusal(t, err, "triggers", "--fire-triggers")
+	})
+}
+
+func TestRefillAdvancesMariaDBSequences(t *testing.T) {
+	t.Parallel()
+	const tables = `CREATE SEQUENCE a NOCACHE; CREATE SEQUENCE b NOCACHE; CREATE SEQUENCE c NOCACHE;
+		CREATE TABLE t (drawn int DEFAULT nextval(a), given int DEFAULT nextval(b), unused int DEFAULT nextval(c));`
+	source := database(t, testdb.MariaDB, tables+"INSERT INTO t (given, unused) VALUES (50, NULL); DO nextval(a)")
+	target := database(t, testdb.MariaDB, tables)
+	mustCopy(t, source, target, dataOnly)
+	expect(t, target, "SELECT nextval(a), nextval(b), nextval(c)", "3|51|1")
+}

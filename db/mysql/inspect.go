@@ -89,9 +89,7 @@ func (in *inspector) inspect(relations []endpoint.Relation) (*catalog.Catalog, e
 		in.caveats = append(in.caveats, "These tables have no snapshot, as their storage engine has no transactions; rows that change during the copy may be missed or read twice: "+
 			strings.Join(in.unsafe, ", ")+".")
 	}
-	if grants := fmt.Sprint(in.texts("SHOW GRANTS")); in.source && !strings.Contains(grants, "ALL PRIVILEGES") && !strings.Contains(grants, "TRIGGER") {
-		in.caveats = append(in.caveats, "This user may not see the source's triggers and routines, so any that it has are neither carried nor listed.")
-	}
+	in.noteHiddenTriggers()
 	if in.err != nil {
 		return nil, fmt.Errorf("read the catalog: %w", in.err)
 	}

@@ -11,9 +11,6 @@ import (
 	"github.com/decantdb/decant/endpoint"
 )
 
-// Functions are created before the tables that their bodies use.
-const targetSession = "SET check_function_bodies = off"
-
 type target struct {
 	*pool.Growing[*conn]
 	engine catalog.Engine
@@ -25,7 +22,7 @@ func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error
 	if err != nil {
 		return nil, err
 	}
-	open := func(ctx context.Context) (*conn, error) { return dial(ctx, config, targetSession) }
+	open := func(ctx context.Context) (*conn, error) { return dial(ctx, config, postgres.Session) }
 	c, err := open(ctx)
 	if err != nil {
 		return nil, err

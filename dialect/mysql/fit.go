@@ -108,7 +108,7 @@ func (f *fitter) identities() {
 }
 
 // obstacle names a column that sql uses and that the server keeps out of checks and stored expressions.
-func (f *fitter) obstacle(sql string, actions bool) string {
+func (f *fitter) obstacle(sql string) string {
 	if f.sameEngine() {
 		return ""
 	}
@@ -120,7 +120,7 @@ func (f *fitter) obstacle(sql string, actions bool) string {
 	}
 	for _, k := range f.Table.ForeignKeys {
 		changes := k.OnDelete == catalog.SetNull || k.OnUpdate == catalog.SetNull || k.OnUpdate == catalog.Cascade
-		if i := slices.IndexFunc(k.Columns, uses); actions && changes && i >= 0 {
+		if i := slices.IndexFunc(k.Columns, uses); changes && i >= 0 {
 			return "the column " + k.Columns[i] + ", which a foreign key's action changes"
 		}
 	}
@@ -145,7 +145,7 @@ func (f *fitter) column(c *catalog.Column) {
 		return
 	}
 	key := f.Table.PrimaryKey()
-	reason := f.obstacle(c.Generated.SQL, true)
+	reason := f.obstacle(c.Generated.SQL)
 	switch {
 	case reason != "":
 		reason = "the target cannot compute it from " + reason
@@ -163,7 +163,7 @@ func (f *fitter) column(c *catalog.Column) {
 }
 
 func (f *fitter) check(c *catalog.Check) (drop bool) {
-	switch obstacle := f.obstacle(c.Expr.SQL, true); {
+	switch obstacle := f.obstacle(c.Expr.SQL); {
 	case !f.has(checkConstraints):
 		return f.Drop(catalog.KindCheck, c.Name, "%s does not enforce checks", f.engine)
 	case c.Disabled && f.maria():

@@ -82,7 +82,7 @@ func (f *fitter) tooWide(x *catalog.Index) bool {
 
 func (f *fitter) plainIndex(x *catalog.Index) (drop bool) {
 	if x.Columns() == nil {
-		usable := !slices.ContainsFunc(x.Parts, func(p catalog.IndexPart) bool { return p.Expr != nil && f.obstacle(p.Expr.SQL, true) != "" })
+		usable := !slices.ContainsFunc(x.Parts, func(p catalog.IndexPart) bool { return p.Expr != nil && f.obstacle(p.Expr.SQL) != "" })
 		return (!f.has(expressionIndexes) || f.tooWide(x) || !usable) && f.DropIndex(x, "%s cannot index this expression", f.engine)
 	}
 	if !f.tooWide(x) {
@@ -124,7 +124,7 @@ func (f *fitter) uniqueIndex(x *catalog.Index) (drop bool) {
 		if p.Expr == nil {
 			continue
 		}
-		if obstacle := f.obstacle(p.Expr.SQL, true); obstacle != "" {
+		if obstacle := f.obstacle(p.Expr.SQL); obstacle != "" {
 			return f.DropIndex(x, "the target cannot index an expression on %s", obstacle)
 		}
 	}

@@ -99,10 +99,11 @@ func (d *Dialect) createCollations(s *dialect.Script, design *catalog.Catalog) {
 		if !slices.ContainsFunc(probe.Statements, func(st endpoint.Statement) bool { return slices.ContainsFunc(st.SQL, uses) }) {
 			continue
 		}
-		// It goes beside the tables, where the search path finds it, and may be there from an earlier copy.
+		// It goes beside the tables, where the search path finds it, and may be there, and in use, from an earlier copy.
 		name := catalog.Name{Schema: cmp.Or(design.Schema, design.Tables[0].Name.Schema), Name: c.name}
 		s.Setup = []string{fmt.Sprintf("SELECT set_config('search_path', %s || current_setting('search_path'), false)", String(d.Quote(name.Schema)+","))}
-		s.Create(dialect.StepTypes, "collation "+name.String(), "DROP COLLATION "+d.Qualify(name),
+		undo := "BEGIN DROP COLLATION " + d.Qualify(name) + "; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END"
+		s.Create(dialect.StepTypes, "collation "+name.String(), "DO "+String(undo),
 			fmt.Sprintf("CREATE COLLATION IF NOT EXISTS %s (provider = icu, locale = '%s', deterministic = false)", d.Qualify(name), c.locale))
 	}
 }

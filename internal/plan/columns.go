@@ -34,13 +34,13 @@ func (p *Planner) designColumns(t *table) {
 		if rule == nil {
 			rule = &cast.Rule{}
 		}
-		dst.NotNull = rule.SetNotNull || src.NotNull && !rule.DropNotNull && !(src.FromType.NotNull && p.unchanged(c))
+		dst.NotNull = rule.SetNotNull || src.NotNull && !rule.DropNotNull && (!src.FromType.NotNull || !p.unchanged(c))
 		dst.Comment = p.comment(t, catalog.KindColumn, src.Name, src.Comment)
 		dst.Options = p.options(t, catalog.KindColumn, src.Name, src.Options, c.identity == nil)
 		if c.identity != nil && !rule.DropExtra {
 			p.designIdentity(c)
 		}
-		if src.Default != nil && c.identity == nil && !rule.DropDefault && !(src.FromType.Default && p.unchanged(c)) {
+		if src.Default != nil && c.identity == nil && !rule.DropDefault && (!src.FromType.Default || !p.unchanged(c)) {
 			p.designDefault(c)
 		}
 		if src.OnUpdate != nil && !rule.DropExtra {

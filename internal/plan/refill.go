@@ -43,6 +43,8 @@ func (p *Planner) matchExisting() error {
 		case len(found.InsertTriggers) > 0 && !p.Job.FireTriggers:
 			return Refusef("table %s has triggers that could change or add rows as they are loaded (%s); nothing was written. Add --fire-triggers if that is wanted, or create the tables with --without triggers",
 				found.Name, Some(found.InsertTriggers))
+		case found.HiddenTriggers && !p.Job.FireTriggers:
+			return Refusef("this user may not see whether table %s has triggers that could change or add rows as they are loaded; nothing was written. Grant TRIGGER on it, or add --fire-triggers", found.Name)
 		}
 		claimed[found], t.dst = t, found
 		if err := p.matchColumns(t); err != nil {
