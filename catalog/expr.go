@@ -61,7 +61,18 @@ const (
 	OpCase      Op = "CASE"              // pairs of condition and result, then the result for none
 	OpCoalesce  Op = "coalesce"
 	OpNullIf    Op = "nullif"
+	OpValidJSON Op = "json_valid"
 )
+
+// Condition reports whether o gives true or false, whatever its arguments are.
+func (o Op) Condition() bool {
+	switch o {
+	case OpAnd, OpOr, OpNot, OpIsNull, OpEqual, OpUnequal, OpLess, OpAtMost, OpGreater, OpAtLeast, OpIn, OpLike, OpLikeASCII, OpValidJSON:
+		return true
+	default:
+		return false
+	}
+}
 
 // Numbers.
 const (
@@ -90,6 +101,15 @@ const (
 	OpTrimRight  Op = "rtrim"
 	OpSubstring  Op = "substring" // from a position that counts from 1, for a length
 	OpReplace    Op = "replace"
+	OpPosition   Op = "position" // of the second argument in the first, from 1; 0 if it is not there
+	OpMD5        Op = "md5"      // of UTF-8, in lower-case hexadecimal
+)
+
+// Parts of a date or a wall-clock time.
+const (
+	OpYear  Op = "year"
+	OpMonth Op = "month"
+	OpDay   Op = "day"
 )
 
 // Values that differ from call to call. They stand only as a whole default.
@@ -100,5 +120,6 @@ const (
 	OpUTCToday   Op = "the current date in UTC"
 	OpClock      Op = "the time of day"
 	OpUTCClock   Op = "the time of day in UTC"
+	OpEpoch      Op = "the seconds since 1970"
 	OpRandomUUID Op = "a new UUID"
 )

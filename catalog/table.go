@@ -237,4 +237,6 @@ type Rule struct {
 	// Inherited means that it comes from the table's parent.
 	Inherited bool   `json:"inherited,omitempty"`
 	Comment   string `json:"comment,omitempty"`
+	// Advice says, in a design, why the rows might break it and what would help.
+	Advice string `json:"-"`
 }

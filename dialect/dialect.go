@@ -118,7 +118,7 @@ func TextNote(kind catalog.Kind) string {
 	case catalog.Interval:
 		return "intervals become ISO 8601 text"
 	case catalog.Decimal, catalog.Int:
-		return "numbers become text, which alone keeps all their digits"
+		return "numbers become text, which alone keeps all their digits but compares and sorts as text"
 	default:
 		return "values become text, as the source prints them"
 	}

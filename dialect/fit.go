@@ -27,6 +27,12 @@ func (f *Fitter) Keep(kind catalog.ObjectKind, name, format string, args ...any)
 	f.Changes[len(f.Changes)-1].Kept = true
 }
 
+// Weaken records that an object arrives, but does less.
+func (f *Fitter) Weaken(kind catalog.ObjectKind, name, format string, args ...any) {
+	f.Keep(kind, name, format, args...)
+	f.Changes[len(f.Changes)-1].Loss = true
+}
+
 // DropIndex is Drop for an index or a primary key.
 func (f *Fitter) DropIndex(x *catalog.Index, format string, args ...any) bool {
 	if x.Primary {
@@ -47,10 +53,10 @@ func (f *Fitter) PlainIndex(x *catalog.Index) {
 		f.Keep(catalog.KindIndex, x.Name, "it does not store its INCLUDE columns")
 	}
 	if x.Deferral != catalog.Immediate {
-		f.Keep(catalog.KindIndex, x.Name, "it is checked at once and cannot be deferred")
+		f.Weaken(catalog.KindIndex, x.Name, "it is checked at once and cannot be deferred")
 	}
 	if x.NullsEqual {
-		f.Keep(catalog.KindIndex, x.Name, "it takes NULLs as distinct")
+		f.Weaken(catalog.KindIndex, x.Name, "it takes NULLs as distinct")
 	}
 	x.Include, x.Deferral, x.NullsEqual = nil, catalog.Immediate, false
 }
@@ -60,7 +66,7 @@ func (f *Fitter) PlainRules() {
 	t := f.Table
 	t.ForeignKeys = slices.DeleteFunc(t.ForeignKeys, func(k *catalog.ForeignKey) bool {
 		if k.MatchFull && len(k.Columns) > 1 {
-			f.Keep(catalog.KindForeignKey, k.Name, "it accepts keys that are partly NULL: the target has no MATCH FULL")
+			f.Weaken(catalog.KindForeignKey, k.Name, "it accepts keys that are partly NULL: the target has no MATCH FULL")
 		}
 		k.MatchFull = false
 		return len(k.DeleteColumns) > 0 && f.Drop(catalog.KindForeignKey, k.Name, "the target cannot limit ON DELETE to some of its columns")

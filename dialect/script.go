@@ -103,10 +103,16 @@ func (q Quoter) Orphans(t *catalog.Table, k *catalog.ForeignKey) string {
 // CheckOrphans appends, for each foreign key of t, a search for rows that break it.
 func (s *Script) CheckOrphans(q Quoter, t *catalog.Table) {
 	for _, k := range t.ForeignKeys {
-		if query := q.Orphans(t, k); query != "" {
-			s.Add(endpoint.PhaseAfter, StepForeignKeys, t.Name, Describe(catalog.KindForeignKey, k.Name, t.Name)).Violations = query
+		if !k.Unchecked {
+			s.Link(q, t, k)
 		}
 	}
+}
+
+// Link appends a search for rows that break a foreign key, and the statements to run if there are none.
+func (s *Script) Link(q Quoter, t *catalog.Table, k *catalog.ForeignKey, sql ...string) {
+	statement := s.Add(endpoint.PhaseAfter, StepForeignKeys, t.Name, Describe(catalog.KindForeignKey, k.Name, t.Name), sql...)
+	statement.Violations, statement.Advice = q.Orphans(t, k), k.Advice
 }
 
 // Stamp appends the triggers that stand in for ON UPDATE. write returns the statements of one.

@@ -22,9 +22,8 @@ type Dialect interface {
 	ParseType(native string) catalog.Type
 	// WantsProfile reports whether MapColumns chooses better when it knows the column's values.
 	WantsProfile(c ColumnRequest) bool
-	// MapColumns chooses types for the columns of one table. keys lists the
-	// columns, by position, of its primary, unique and foreign keys.
-	MapColumns(columns []ColumnRequest, keys [][]int) []Mapping
+	// MapColumns chooses types for the columns of one table. keys are its primary, unique and foreign keys.
+	MapColumns(columns []ColumnRequest, keys []Key) []Mapping
 	// Verbatim gives the kinds in which the columns of a table travel unchanged
 	// from a like engine. whole says that no column of the table is converted.
 	// An empty kind leaves a column to travel as its own type.
@@ -81,6 +80,8 @@ type Traits struct {
 	DefaultExpressions, DefaultColumns bool
 	// PrefixIndexes index the start of a column without an expression.
 	PrefixIndexes bool
+	// MaxIndexed is the most bytes of one row that an index takes, where a longer row is refused; 0 for no limit.
+	MaxIndexed int64
 
 	// UsualSchema is where tables go in a plan that has no target to ask.
 	UsualSchema string
@@ -108,6 +109,12 @@ type ColumnRequest struct {
 	Profile *catalog.Profile
 }
 
+// A Key lists columns by position. Partial means that it covers only some rows.
+type Key struct {
+	Columns []int
+	Partial bool
+}
+
 // A Mapping is a column's type in the target.
 type Mapping struct {
 	// Type's Kind is how values are handed to the target, and its limits are checked on the way.
@@ -127,8 +134,8 @@ type Change struct {
 	Name  string
 	// Reason is a clause that can follow "because".
 	Reason string
-	// Kept means that the object arrives, with the difference that Reason names.
-	Kept bool
+	// Kept means that the object arrives, with the difference that Reason names. Loss means that it then does less.
+	Kept, Loss bool
 }
 
 // A Phase is when a statement runs.
@@ -157,6 +164,8 @@ type Statement struct {
 	// Setup makes the session settings that SQL and Undo need.
 	Setup []string `json:"setup,omitempty"`
 	SQL   []string `json:"sql,omitempty"`
+	// Advice follows its error, if it fails.
+	Advice string `json:"-"`
 	// Essential means that the copy cannot go on if it fails, as for all of PhaseBefore.
 	Essential bool `json:"essential,omitempty"`
 	// Undo removes what a statement of PhaseBefore made, should the copy fail.

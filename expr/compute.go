@@ -138,11 +138,19 @@ func (t *Translator) textFunction(n *catalog.Node) term {
 			out.sql = fmt.Sprintf(template, out.sql, part.sql)
 		}
 		return out
-	case catalog.OpByteLength:
+	case catalog.OpByteLength, catalog.OpMD5:
 		if subject.from.Charset != "" && !isUTF8(subject.from.Charset) || subject.column.Fixed {
-			refuse("the text takes another number of bytes in the target")
+			refuse("the text is stored as other bytes in the target")
 		}
-		out = term{kind: catalog.Int}
+		if n.Op == catalog.OpByteLength {
+			out = term{kind: catalog.Int}
+		}
+	case catalog.OpPosition:
+		sought := t.text(t.term(n.Args[1]))
+		if sought.literal == nil || sought.literal.Text == "" || subject.to.Fold != catalog.FoldNone || minds(sought) && subject.from.Fold != catalog.FoldNone {
+			refuse("engines agree only on an exact search for a constant")
+		}
+		out, operands = term{kind: catalog.Int}, append(operands, sought.sql)
 	case catalog.OpLength:
 		out = term{kind: catalog.Int}
 	case catalog.OpSubstring:
@@ -152,6 +160,20 @@ func (t *Translator) textFunction(n *catalog.Node) term {
 	}
 	out.sql = fmt.Sprintf(template, operands...)
 	return out
+}
+
+func (t *Translator) validJSON(v term) term {
+	if v.kind != catalog.Text && v.kind != catalog.JSON {
+		refuse("it asks whether a value that is not text is JSON")
+	}
+	return truth(spelled(t.Ops[catalog.OpValidJSON], "json_valid"), v.sql)
+}
+
+func (t *Translator) datePart(op catalog.Op, v term) term {
+	if v.kind != catalog.Date && v.kind != catalog.Timestamp {
+		refuse("engines agree only on the %s of a date or a wall-clock time", op)
+	}
+	return term{sql: fmt.Sprintf(t.Ops[op], v.sql), kind: catalog.Int}
 }
 
 func isUTF8(charset string) bool { return len(charset) >= 4 && charset[:4] == "utf8" }

@@ -109,7 +109,7 @@ func (p *parser) unknown() {
 	if p.peek().Kind == End {
 		refuse("the expression ends too early")
 	}
-	refuse("%q has no known equivalent", p.peek().Text)
+	refuse("it uses %s, which has no known equivalent", p.peek().Text)
 }
 
 func (p *parser) operator() (Operator, bool) {
@@ -130,7 +130,7 @@ func (p *parser) expression(outer Level) *catalog.Node {
 	left, compared := p.prefixed(), false
 	for {
 		op, ok := p.operator()
-		if !ok && slices.ContainsFunc([]string{"is", "not", "in", "between", "isnull", "notnull"}, p.peek().Is) {
+		if !ok && slices.ContainsFunc([]string{"is", "not", "in", "between", "isnull", "notnull", "<=>"}, p.peek().Is) {
 			op, ok = Operator{Level: LevelCompare}, true
 		}
 		switch {
@@ -162,8 +162,9 @@ func (p *parser) comparison(left *catalog.Node) *catalog.Node {
 		return not(true, New(catalog.OpIsNull, left))
 	case p.accept("is"):
 		negated := p.accept("not")
-		p.expect("null")
-		return not(negated, New(catalog.OpIsNull, left))
+		return not(negated, p.is(left))
+	case p.accept("<=>"):
+		return same(left, p.expression(LevelCompare))
 	}
 	negated := p.accept("not")
 	switch {
@@ -189,6 +190,25 @@ func (p *parser) comparison(left *catalog.Node) *catalog.Node {
 	return not(negated != op.Negated, New(op.Op, left, p.expression(LevelCompare)))
 }
 
+// is reads what follows IS or IS NOT.
+func (p *parser) is(left *catalog.Node) *catalog.Node {
+	no := Leaf(catalog.OpBool, "false")
+	switch {
+	case p.accept("true"):
+		return New(catalog.OpCoalesce, not(true, not(true, left)), no)
+	case p.accept("false"):
+		return New(catalog.OpCoalesce, not(true, left), no)
+	case p.accept("unknown"):
+		return New(catalog.OpIsNull, left)
+	case p.accept("distinct"):
+		p.expect("from")
+		return not(true, same(left, p.expression(LevelCompare)))
+	case p.peek().Is("json") || p.peek().Is("document") || p.peek().Is("normalized"):
+		p.unknown()
+	}
+	return same(left, p.expression(LevelCompare))
+}
+
 // array reads ARRAY[...] inside any parentheses and casts.
 func (p *parser) array() (items []*catalog.Node) {
 	if p.accept("(") {
@@ -199,7 +219,7 @@ func (p *parser) array() (items []*catalog.Node) {
 		p.expect("[")
 		items = p.list("]")
 	}
-	for p.Cast != nil && p.accept("::") {
+	for p.accept("::") {
 		name := strings.TrimSuffix(p.typeName(), "[]")
 		for i, item := range items {
 			items[i] = p.cast(item, name)
@@ -236,7 +256,7 @@ func (p *parser) prefixed() *catalog.Node {
 		return New(catalog.OpNegate, arg)
 	}
 	n := p.primary()
-	for p.Cast != nil && p.accept("::") {
+	for p.accept("::") {
 		n = p.cast(n, p.typeName())
 	}
 	if p.accept("at") {
@@ -245,37 +265,6 @@ func (p *parser) prefixed() *catalog.Node {
 		return p.call("timezone", []*catalog.Node{p.prefixed(), n})
 	}
 	return n
-}
-
-func (p *parser) cast(arg *catalog.Node, name string) *catalog.Node {
-	n, ok := p.Cast(arg, name)
-	if !ok {
-		refuse("a cast to %s has no known equivalent", name)
-	}
-	return n
-}
-
-func (p *parser) typeName() string {
-	name := p.next().Text
-	for {
-		switch t := p.peek(); {
-		case t.Is("."):
-			name += p.next().Text + p.next().Text
-		case t.Is("["), t.Is("]"):
-			if t.Is("]") && !strings.HasSuffix(name, "[") {
-				return name
-			}
-			name += p.next().Text
-		case t.Is("("):
-			for !strings.HasSuffix(name, ")") && p.peek().Kind != End {
-				name += p.next().Text
-			}
-		case slices.ContainsFunc([]string{"varying", "precision", "with", "without", "time", "zone"}, t.Is):
-			name += " " + p.next().Text
-		default:
-			return name
-		}
-	}
 }
 
 func (p *parser) primary() *catalog.Node {
@@ -305,6 +294,8 @@ func (p *parser) primary() *catalog.Node {
 		return Leaf(catalog.OpBool, strings.ToLower(p.next().Text))
 	case p.accept("case"):
 		return p.choice()
+	case t.Is("array") && p.tokens[1].Is("["):
+		return p.arrayConstant()
 	case t.Kind == Word || t.Kind == Quoted:
 		return p.name()
 	}
@@ -320,38 +311,6 @@ func (p *parser) number() *catalog.Node {
 	n := Leaf(catalog.OpNumber, string(plain))
 	if strings.ContainsAny(p.next().Text, "eE") {
 		return Cast(n, catalog.Float)
-	}
-	return n
-}
-
-func (p *parser) name() *catalog.Node {
-	t := p.next()
-	name := strings.ToLower(t.Text)
-	if p.accept("(") {
-		if p.Functions[name] == nil {
-			refuse("%s() has no known equivalent", name)
-		}
-		if name == "trim" && p.accept("both") {
-			p.expect("from")
-		}
-		return p.call(name, p.list(")"))
-	}
-	if call, ok := p.Keywords[name]; ok && t.Kind == Word {
-		return call(nil)
-	}
-	n := p.resolve(t)
-	if n == nil {
-		refuse("%q has no known equivalent", t.Text)
-	}
-	return n
-}
-
-func (p *parser) call(name string, args []*catalog.Node) (n *catalog.Node) {
-	if function := p.Functions[name]; function != nil {
-		n = function(args)
-	}
-	if n == nil {
-		refuse("%s() has no known equivalent with these arguments", name)
 	}
 	return n
 }

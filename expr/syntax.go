@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/decantdb/decant/catalog"
 )
@@ -13,8 +14,8 @@ type Syntax struct {
 	Operators map[string]Operator
 	// Functions holds functions by lower-case name, and Keywords those that need no parentheses.
 	Functions, Keywords map[string]Function
-	// Cast gives the meaning of arg::name, where the engine has that form.
-	Cast func(arg *catalog.Node, name string) (*catalog.Node, bool)
+	// Cast gives the meaning of arg::name and CAST(arg AS name). ok is false if none is known.
+	Cast func(arg *catalog.Node, name string) (_ *catalog.Node, ok bool)
 	// Literal, if set, may take a constant that only this engine has from the
 	// start of tokens. It returns the number of tokens used.
 	Literal func(tokens []Token) (*catalog.Node, int)
@@ -72,6 +73,42 @@ func Left(args []*catalog.Node) *catalog.Node {
 
 // If is the Function for a condition and the results for true and for otherwise.
 func If(args []*catalog.Node) *catalog.Node { return Call(catalog.OpCase, 3, 3)(args) }
+
+// Reversed makes a Function that takes its arguments in the other order.
+func Reversed(f Function) Function {
+	return func(args []*catalog.Node) *catalog.Node {
+		slices.Reverse(args)
+		return f(args)
+	}
+}
+
+// CastTo makes the Function that turns its one argument into a kind.
+func CastTo(kind catalog.Kind) Function {
+	return func(args []*catalog.Node) *catalog.Node {
+		if len(args) != 1 {
+			return nil
+		}
+		return Cast(args[0], kind)
+	}
+}
+
+// Empty makes the Function that builds a JSON document, which has a known meaning only without arguments.
+func Empty(document string) Function {
+	return func(args []*catalog.Node) *catalog.Node {
+		if len(args) > 0 {
+			return nil
+		}
+		return Leaf(catalog.OpString, document)
+	}
+}
+
+// same is true if a and b are equal or both NULL, and otherwise false.
+func same(a, b *catalog.Node) *catalog.Node {
+	if c := Constant(b); c != nil && c.Op == catalog.OpNull {
+		return New(catalog.OpIsNull, a)
+	}
+	return New(catalog.OpCoalesce, New(catalog.OpEqual, a, b), New(catalog.OpAnd, New(catalog.OpIsNull, a), New(catalog.OpIsNull, b)))
+}
 
 // NextValue makes the node that draws from the sequence that name spells, in schema unless it is qualified.
 func NextValue(schema string, name []Token) *catalog.Node {

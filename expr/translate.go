@@ -26,7 +26,7 @@ type Spelling struct {
 	// NextValue draws from a sequence, or returns "".
 	NextValue func(sequence catalog.Name) string
 	// Casts between kinds. Widen makes integer arithmetic 64 bits wide.
-	IntToText, ToFloat, BoolToInt, EnumToText, Widen string
+	IntToText, ToFloat, ToDate, BoolToInt, EnumToText, Widen string
 	// InexactDecimals means that the engine computes fractions with floats.
 	InexactDecimals bool
 }
@@ -74,7 +74,7 @@ func (t *Translator) Key(e *catalog.Expr, unique bool, own *catalog.Collation) (
 func (t *Translator) Value(e *catalog.Expr, want catalog.Type) (string, error) {
 	return t.entry(e, func() string {
 		n := e.Tree
-		for n.Op == catalog.OpCast && isVolatile(n.Args[0].Op) && want.Kind == catalog.Kind(n.Text) {
+		for n.Op == catalog.OpCast && isVolatile(n.Args[0].Op) && (want.Kind == catalog.Kind(n.Text) || want.Kind == catalog.Instant && n.Args[0].Op == catalog.OpUTCNow && n.Text == string(catalog.Timestamp)) {
 			n = n.Args[0]
 		}
 		switch {
@@ -102,7 +102,7 @@ func (t *Translator) entry(e *catalog.Expr, write func() string) (sql string, er
 
 func isVolatile(op catalog.Op) bool {
 	switch op {
-	case catalog.OpNow, catalog.OpUTCNow, catalog.OpToday, catalog.OpUTCToday, catalog.OpClock, catalog.OpUTCClock, catalog.OpRandomUUID:
+	case catalog.OpNow, catalog.OpUTCNow, catalog.OpToday, catalog.OpUTCToday, catalog.OpClock, catalog.OpUTCClock, catalog.OpEpoch, catalog.OpRandomUUID:
 		return true
 	default:
 		return false
@@ -161,8 +161,12 @@ func (t *Translator) term(n *catalog.Node) term {
 	case catalog.OpNegate, catalog.OpAbs, catalog.OpRound:
 		return t.numberFunction(n)
 	case catalog.OpConcat, catalog.OpLength, catalog.OpByteLength, catalog.OpLower, catalog.OpUpper, catalog.OpLowerASCII,
-		catalog.OpUpperASCII, catalog.OpTrim, catalog.OpTrimLeft, catalog.OpTrimRight, catalog.OpSubstring, catalog.OpReplace:
+		catalog.OpUpperASCII, catalog.OpTrim, catalog.OpTrimLeft, catalog.OpTrimRight, catalog.OpSubstring, catalog.OpReplace, catalog.OpPosition, catalog.OpMD5:
 		return t.textFunction(n)
+	case catalog.OpValidJSON:
+		return t.validJSON(t.term(n.Args[0]))
+	case catalog.OpYear, catalog.OpMonth, catalog.OpDay:
+		return t.datePart(n.Op, t.term(n.Args[0]))
 	}
 	refuse("%s has no known equivalent inside a larger expression", n.Op)
 	return term{}
@@ -236,6 +240,10 @@ func (t *Translator) cast(arg term, to catalog.Kind) term {
 		return arg
 	case to == catalog.Text:
 		return t.text(arg)
+	case arg.kind == catalog.Bool && to == catalog.Int:
+		return t.asNumber(arg)
+	case arg.kind == catalog.Timestamp && to == catalog.Date:
+		return term{sql: fmt.Sprintf(t.ToDate, arg.sql), kind: to}
 	case arg.kind == catalog.Int && to == catalog.Decimal:
 		arg.kind = catalog.Decimal
 		return arg
@@ -277,7 +285,7 @@ func (t *Translator) assigned(v term, want catalog.Type) string {
 		return v.sql
 	case v.kind == catalog.Bool && want.Numeric():
 		return fmt.Sprintf(t.BoolToInt, v.sql)
-	case v.kind == catalog.Int && want.Numeric(), v.kind == catalog.Decimal && want.Kind == catalog.Float && !t.InexactDecimals:
+	case v.kind == catalog.Int && want.Numeric(), v.kind == catalog.Decimal && v.scale == 0 && want.Kind == catalog.Int, v.kind == catalog.Decimal && want.Kind == catalog.Float && !t.InexactDecimals:
 		return v.sql
 	}
 	refuse("engines turn %s into %s differently", v.kind, want.Kind)
@@ -290,8 +298,11 @@ func (t *Translator) retype(c term, to catalog.Type) term {
 		return c
 	}
 	text, err := value.Canonical(to, c.literal.Text)
-	if err != nil || c.kind == catalog.Bytes || to.Kind == catalog.Other || to.Numeric() && value.NonFinite([]byte(text)) {
-		refuse("%q is used as %s", c.literal.Text, to.Kind)
+	if to.Kind == catalog.Other {
+		refuse("it uses a column whose values are stored differently in the target")
+	}
+	if err != nil || c.kind == catalog.Bytes || to.Numeric() && value.NonFinite([]byte(text)) {
+		refuse("it takes the constant %q for a value of type %s, which engines do differently", c.literal.Text, to.Kind)
 	}
 	if m, _ := value.ParseMoment([]byte(c.literal.Text)); to.Kind == catalog.Instant && !m.HasOffset {
 		refuse("the moment %q depends on the session's time zone", c.literal.Text)

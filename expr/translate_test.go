@@ -40,7 +40,7 @@ func TestTranslate(t *testing.T) {
 	}{
 		{my, "`N` not between -1 and 2 or n", "((NOT ((n >= -1) AND (n <= 2))) OR (n <> 0))"},
 		{my, "n DIV 2 = 1", "(((n)::bigint / 2) = 1)"},
-		{my, "n / 2 = 1", `refused: "/" has no known equivalent`},
+		{my, "n / 2 = 1", "refused: it uses /, which has no known equivalent"},
 		{my, "length(s) = char_length(s)", "(octet_length(s) = char_length(s))"},
 		{my, `s = 'a\'b\\'`, `(s = E'a''b\\')`},
 		{my, "c = 'a'", `((c COLLATE "without_case") = ('a' COLLATE "without_case"))`},

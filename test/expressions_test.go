@@ -19,14 +19,19 @@ import (
 var grammar = map[string][]string{
 	"I": {"i", "j", "2", "-3", "NULLIF(i, j)", "({I} + {I})", "({I} - {I})", "({I} * {I})", "({I} / 2)", "({I} % 3)", "({I} / j)", "abs({I})", "(- i)", "length({S})",
 		"coalesce({I}, 0)", "CASE WHEN {B} THEN {I} ELSE {I} END", "CASE WHEN {B} THEN 1 WHEN NOT {B} THEN 0 END", "CASE i WHEN 5 THEN 1 ELSE 0 END",
-		"mysql:({I} DIV 2)", "mysql:char_length({S})", "mysql:({B})", "sqlite:({B})", "postgres:octet_length({S})", "mysql:if({B}, 1, 2)"},
+		"mysql:({I} DIV 2)", "mysql:char_length({S})", "mysql:({B})", "sqlite:({B})", "postgres:octet_length({S})", "mysql:if({B}, 1, 2)", "postgres:({B})::int", "postgres:num_nonnulls(i, s, day)",
+		"mysql:cast(year(day) AS signed)", "mysql:month(day)", "mysql:day(day)", "postgres:extract(year FROM day)::int", "postgres:date_part('day', day)::int",
+		"mysql:instr({S}, ' ')", "mysql:instr({S}, 'a')", "sqlite:instr({S}, 'b')", "postgres:position('b' IN {S})"},
 	"D": {"d", "1.5", "({D} + {D})", "({D} * {I})", "({D} * {D})", "({D} / 3)", "round({D})", "round({D}, 1)", "abs({D})", "coalesce(d, 0)", "({D} - 0.1)"},
 	"S": {"s", "u", "lower({S})", "upper({S})", "trim({S})", "ltrim({S})", "rtrim({S})", "substr({S}, 2, 2)", "substr({S}, 0, 2)", "replace({S}, 'a', 'b')",
 		"coalesce({S}, 'none')", "nullif({S}, 'a')", "CASE WHEN {B} THEN {S} ELSE {S} END", "mysql:concat({S}, {S})", "mysql:concat({S}, {I})", "mysql:left({S}, 1)",
 		"postgres:({S} || {S})", "postgres:({S} || ({I})::text)", "postgres:left({S}, 1)", "sqlite:({S} || {S})", "sqlite:({S} || {I})"},
+	// MySQL cannot compare a digest in a table of another collation than its own, so it stands alone.
+	"H": {"s", "mysql:md5({S})", "postgres:md5({S})"},
 	"B": {"(i > 0)", "(s = u)", "(s = 'a')", "({I} < {I})", "({I} = {I})", "({D} >= {D})", "({D} = {D})", "({S} = {S})", "({S} <> {S})", "({S} = 'É ')", "({S} <> '')", "('A' = {S})", "({S} < {S})", "({B} AND {B})", "({B} OR {B})",
 		"(NOT {B})", "({S} IS NULL)", "({I} IS NOT NULL)", "({I} BETWEEN 0 AND 5)", "({I} NOT IN (1, 5))", "({S} IN ('a', 'é', ''))",
-		"({S} LIKE 'a%')", "({S} NOT LIKE '_')", "({S} LIKE '% ')", "(day > '2024-01-01')", "(f > 0.1)", "(f * 2 = {I})"},
+		"({S} LIKE 'a%')", "({S} NOT LIKE '_')", "({S} LIKE '% ')", "(day > '2024-01-01')", "(f > 0.1)", "(f * 2 = {I})",
+		"({B} IS TRUE)", "({B} IS NOT FALSE)", "mysql:({I} <=> {I})", "postgres:({S} IS DISTINCT FROM {S})", "sqlite:({I} IS NOT {I})", "mysql:json_valid({S})"},
 }
 
 var placeholder = regexp.MustCompile(`\{[A-Z]\}`)
@@ -61,11 +66,11 @@ func TestExpressionsMeanTheSame(t *testing.T) {
 		rapid.Check(t, func(r *rapid.T) {
 			expressions, definitions := make([]string, 40), ""
 			for i := range expressions {
-				sort := evenly(r, []string{"I", "D", "S", "B"})
+				sort := evenly(r, []string{"I", "I", "D", "D", "S", "S", "B", "B", "B", "H"})
 				if expressions[i] = drawExpression(r, family, sort, 3); sort == "B" {
 					expressions[i] = fmt.Sprintf("CASE WHEN %s THEN 1 WHEN NOT %[1]s THEN 0 END", expressions[i])
 				}
-				typ := map[string]string{"I": "bigint", "B": "int", "D": "decimal(15,4)", "S": "varchar(90)"}[sort]
+				typ := map[string]string{"I": "bigint", "B": "int", "D": "decimal(15,4)", "S": "varchar(90)", "H": "varchar(90)"}[sort]
 				definitions += fmt.Sprintf(", g%d %s GENERATED ALWAYS AS (%s) STORED", i, typ, expressions[i])
 			}
 			source := testdb.New(t, from)

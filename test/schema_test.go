@@ -105,61 +105,6 @@ func TestOnUpdate(t *testing.T) {
 	})
 }
 
-func TestGeneratedColumns(t *testing.T) {
-	table := func(concat string) string {
-		return `CREATE TABLE t (id int PRIMARY KEY, a varchar(9), b varchar(9), qty int, price int,
-			total bigint GENERATED ALWAYS AS (qty * price) STORED, label varchar(30) GENERATED ALWAYS AS (` + concat + `) STORED,
-			size int GENERATED ALWAYS AS (CASE WHEN qty > 2 THEN 1 ELSE coalesce(price, 0) END) VIRTUAL);
-			INSERT INTO t (id, a, b, qty, price) VALUES (1, 'é', 'b', 2, 3);`
-	}
-	onEachRoute(t, map[testdb.Engine]string{testdb.Postgres: table("a || '-' || b"), testdb.MySQL: table("concat(a, '-', b)"), testdb.SQLite: table("a || '-' || b")},
-		func(t *testing.T, _, target *testdb.DB, report *decant.Report) {
-			allCarried(t, report)
-			expect(t, target, "INSERT INTO t (id, a, qty, price) VALUES (2, 'x', 5, 7); SELECT total, label, size FROM t ORDER BY id", "6|é-b|3", "35|NULL|1")
-		})
-}
-
-func TestPartialAndExpressionKeys(t *testing.T) {
-	const script = `
-		CREATE TABLE t (id int PRIMARY KEY, mail varchar(40), gone int, a int, b int);
-		CREATE UNIQUE INDEX live_mail ON t (mail) WHERE gone IS NULL;
-		CREATE UNIQUE INDEX one_sum ON t ((a + b));
-		INSERT INTO t VALUES (1, 'x', NULL, 1, 2), (2, 'x', 1, 2, 2), (3, 'x', 1, NULL, 2);`
-	onEachRoute(t, map[testdb.Engine]string{testdb.Postgres: script, testdb.SQLite: script}, func(t *testing.T, source, target *testdb.DB, report *decant.Report) {
-		allCarried(t, report)
-		sameRows(t, source, target, []string{"t"}, nil)
-		accepts(t, target, "INSERT INTO t VALUES (4, 'x', 2, 0, 0)")
-		refuses(t, target, "INSERT INTO t VALUES (5, 'x', NULL, 9, 9)")
-		refuses(t, target, "INSERT INTO t VALUES (6, 'y', NULL, 3, 0)")
-	})
-}
-
-func TestPrefixKeys(t *testing.T) {
-	onEachRoute(t, map[testdb.Engine]string{testdb.MySQL: `
-		CREATE TABLE t (id int PRIMARY KEY, s text, body text, UNIQUE KEY start (s(3)), KEY by_body (body(20) DESC));
-		INSERT INTO t VALUES (1, 'ééx1', repeat('long ', 9000));`,
-	}, func(t *testing.T, _, target *testdb.DB, report *decant.Report) {
-		allCarried(t, report)
-		accepts(t, target, "INSERT INTO t VALUES (2, 'ééy1', NULL)")
-		refuses(t, target, "INSERT INTO t VALUES (3, 'ééx2', NULL)")
-	})
-}
-
-func TestLongKeysStayUnique(t *testing.T) {
-	script := func(long string) string {
-		return "CREATE TABLE t (id text PRIMARY KEY, s text UNIQUE); CREATE TABLE c (t text REFERENCES t (id));" +
-			"INSERT INTO t VALUES ('a', " + long + " || '1'), ('A', " + long + " || '2'), ('a ', 'é'), ('á', 'e'); INSERT INTO c VALUES ('A');"
-	}
-	onEachRoute(t, map[testdb.Engine]string{testdb.Postgres: script("repeat('x', 5000)"), testdb.SQLite: script("hex(zeroblob(2500))")},
-		func(t *testing.T, source, target *testdb.DB, report *decant.Report) {
-			allCarried(t, report)
-			sameRows(t, source, target, []string{"t", "c"}, nil)
-			validForeignKeys(t, target, "1")
-			refuses(t, target, "INSERT INTO t SELECT 'b', s FROM t WHERE id = 'A'")
-			refuses(t, target, "INSERT INTO t VALUES ('a ', 'new')")
-		})
-}
-
 func TestComments(t *testing.T) {
 	onEachRoute(t, map[testdb.Engine]string{
 		testdb.Postgres: `CREATE TABLE t (id int); COMMENT ON TABLE t IS 'it''s \ é'; COMMENT ON COLUMN t.id IS E'two\nlines'`,
@@ -215,4 +160,45 @@ func TestWhatCannotBeTranslatedIsListed(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestChecksThatAreNoComparison(t *testing.T) {
+	const rows = "INSERT INTO t VALUES (TRUE, 1, 1)"
+	const script = "CREATE TABLE t (ok boolean, x int, y int, CHECK (coalesce(ok, FALSE)), CHECK (CASE WHEN x = 1 THEN y > 0 ELSE TRUE END));" + rows
+	onEachRoute(t, map[testdb.Engine]string{testdb.Postgres: script, testdb.MariaDB: script, testdb.SQLite: script}, func(t *testing.T, _, target *testdb.DB, report *decant.Report) {
+		allCarried(t, report)
+		accepts(t, target, "INSERT INTO t VALUES (TRUE, 2, 0)")
+		refuses(t, target, "INSERT INTO t VALUES (TRUE, 1, 0)")
+		refuses(t, target, "INSERT INTO t VALUES (NULL, 1, 1)")
+	})
+}
+
+func TestDefaultsOfFrameworks(t *testing.T) {
+	onEachRoute(t, map[testdb.Engine]string{
+		testdb.Postgres: `CREATE TYPE state AS ENUM ('new', 'done'); CREATE TABLE t (id int, state state DEFAULT 'new', at bigint DEFAULT 1800000000,
+			none text[] DEFAULT ARRAY[]::text[], one state[] DEFAULT ARRAY['new']::state[], doc jsonb DEFAULT jsonb_build_object())`,
+		testdb.MySQL: `CREATE TABLE t (id int, state enum('new', 'done') NOT NULL, at bigint DEFAULT (unix_timestamp()),
+			none json DEFAULT (json_array()), one json DEFAULT ('["new"]'), doc json DEFAULT (json_object()))`,
+		testdb.SQLite: `CREATE TABLE t (id int, state text DEFAULT "new", at int DEFAULT (CAST(strftime('%s', 'now') AS int)),
+			none json DEFAULT '[]', one json DEFAULT '["new"]', doc text DEFAULT '{}' CHECK (json_valid(doc) OR doc IS NULL))`,
+	}, func(t *testing.T, source, target *testdb.DB, report *decant.Report) {
+		allCarried(t, report)
+		want := `new|[]|["new"]|{}`
+		if source.Engine == testdb.Postgres && target.Engine == testdb.Postgres {
+			want = "new|{}|{new}|{}"
+		}
+		expect(t, target, "INSERT INTO t (id) VALUES (1); SELECT state, none, one, doc FROM t WHERE at BETWEEN 1700000000 AND 9000000000", want)
+	})
+}
+
+func TestRulesThatATypeBroughtAreNamed(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.MySQL, `CREATE TABLE t (n int unsigned, f double(8,2), s varchar(3) COLLATE utf8mb4_0900_bin, p point SRID 4326, e enum('👍', 'a'))`)
+	for to, want := range map[testdb.Engine][]string{
+		testdb.Postgres: {"column t.n", "column t.f"}, testdb.SQLite: {"column t.n", "column t.f", "column t.s"}, testdb.MariaDB: {"column t.p"},
+	} {
+		plan := mustCopy(t, source, testdb.New(t, to), decant.Job{}).Plan
+		equal(t, "differences in "+string(to), subjects(plan.Differences), want)
+		equal(t, "not carried", subjects(plan.NotCarried), []string{"label t (e)"})
+	}
 }

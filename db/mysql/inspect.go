@@ -233,8 +233,13 @@ func (in *inspector) readColumns() {
 				// ROW START and ROW END belong to system versioning.
 				if sql := r.text(7); sql != "" && !strings.HasPrefix(sql, "ROW ") {
 					c.Generated, c.Virtual = in.expression(t, sql), strings.Contains(extra, "VIRTUAL")
+					// Only a condition is sure to go on giving 0 or 1.
+					c.Type.Loose = c.Type.Loose && (c.Type.Kind != catalog.Int || c.Generated.Tree != nil && c.Generated.Tree.Op.Condition())
 				} else if r[4] != nil {
 					in.readDefault(t, c, r.text(4), strings.Contains(extra, "DEFAULT_GENERATED"))
+				} else if c.NotNull && c.Type.Kind == catalog.Enum {
+					// Even in strict mode, such a column takes its first label.
+					c.Default, c.FromType.Default = in.syntax.Parse(mysql.String(c.Type.Labels[0]), expr.Columns(t)), true
 				}
 			})
 		})

@@ -163,20 +163,23 @@ func (in *inspector) repairLabels(t *catalog.Table, c *catalog.Column) {
 	if !in.source || len(c.Type.Labels) == 0 || !strings.Contains(c.Type.Native, "?") {
 		return
 	}
-	name, labels := quoter.Quote(c.Name), c.Type.Labels
+	name, labels, used := quoter.Quote(c.Name), c.Type.Labels, map[string]bool{}
 	for _, r := range in.fetch("SELECT DISTINCT CAST(" + name + " AS UNSIGNED), " + name + " FROM " + quoter.Qualify(t.Name)) {
 		number, _ := strconv.ParseUint(r.text(0), 10, 64) // NULL counts as no label
 		if c.Type.Kind == catalog.Enum && number > 0 {
-			labels[number-1] = r.text(1)
+			labels[number-1], used[r.text(1)] = r.text(1), true
 		} else if number > 0 {
 			for _, member := range strings.Split(r.text(1), ",") {
-				labels[bits.TrailingZeros64(number)] = member
+				labels[bits.TrailingZeros64(number)], used[member] = member, true
 				number &= number - 1
 			}
 		}
 	}
 	c.Type.Native = mysql.Labelled(c.Type.Kind, labels)
-	if strings.Contains(c.Type.Native, "?") && c.Collation.Charset == "utf8mb4" {
-		in.caveats = append(in.caveats, "A question mark in a label of "+t.Name.String()+"."+c.Name+" that no row uses may stand for a character that the server cannot show.")
+	for _, label := range labels {
+		if strings.Contains(label, "?") && !used[label] && c.Collation.Charset == "utf8mb4" {
+			in.lose(t, "label", c.Name, "no row uses it, and the server shows it as "+mysql.String(label)+", where a question mark may stand for another character")
+			return
+		}
 	}
 }

@@ -48,7 +48,7 @@ func dialWriter(ctx context.Context, config *config) (*conn, error) {
 		return nil, err
 	}
 	// Chunks of one table take turns at its AUTO_INCREMENT lock on some servers, and each turn lasts a chunk.
-	err = c.exec(ctx, mysql.Session, "SET autocommit = 1, innodb_lock_wait_timeout = 86400, sql_notes = 1"+
+	err = c.exec(ctx, mysql.Session, "SET autocommit = 1, innodb_lock_wait_timeout = 86400"+
 		c.since("8.0", "10.10", ", explicit_defaults_for_timestamp = 1")+c.since("8.4", "", ", restrict_fk_on_non_standard_key = 0")+
 		// MySQL 8 lists that many warnings by default, and lets only an administrator change it.
 		dialect.If(!c.has("8.0", ""), ", max_error_count = 1024"))

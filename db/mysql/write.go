@@ -41,8 +41,10 @@ type writer struct {
 // Write loads in a transaction: a stream that breaks off would otherwise commit what it had sent.
 func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
 	w := &writer{ctx: ctx, request: request, rows: rows}
+	// A generated column that rounds gives a note for each row. What else a note can tell is checked before the writer.
+	notes := fmt.Sprint("SET sql_notes = ", !slices.ContainsFunc(request.Table.Columns, func(c *catalog.Column) bool { return c.Generated != nil }))
 	err := t.Use(ctx, func(c *conn) (err error) {
-		if w.conn, err = c, c.exec(ctx, "START TRANSACTION"); err != nil {
+		if w.conn, err = c, c.exec(ctx, notes, "START TRANSACTION"); err != nil {
 			return err
 		}
 		if t.loadsFiles {

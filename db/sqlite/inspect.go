@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/sqlite"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/expr"
@@ -214,7 +213,7 @@ func (in *inspector) readObjects(master [][]string) {
 				t.InsertTriggers = append(t.InsertTriggers, r[1])
 			}
 		case r[0] == "table" && (r[4] == "0" || r[4] == ""):
-			o.Kind, o.Unusable = "virtual table", "it needs its module"+dialect.If(kinds[strings.ToLower(r[1])+"_content"] != catalog.Ref{}, "; the tables that hold its data are copied")
+			virtualTable(o, kinds)
 		default:
 			continue
 		}

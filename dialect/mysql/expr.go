@@ -67,20 +67,27 @@ func Syntax(schema string) *expr.Syntax {
 			"current_timestamp": now, "now": now, "curdate": today, "curtime": clock,
 			"utc_timestamp": expr.Volatile(catalog.OpUTCNow), "utc_date": expr.Volatile(catalog.OpUTCToday),
 			"utc_time": expr.Volatile(catalog.OpUTCClock), "uuid": expr.Volatile(catalog.OpRandomUUID),
-			"json_array": emptyDocument("[]"), "json_object": emptyDocument("{}"),
+			"json_array": expr.Empty("[]"), "json_object": expr.Empty("{}"), "json_valid": expr.Call(catalog.OpValidJSON, 1, 1),
+			"locate": expr.Reversed(expr.Call(catalog.OpPosition, 2, 2)), "md5": expr.Call(catalog.OpMD5, 1, 1), "unix_timestamp": epoch,
+			"year": expr.Call(catalog.OpYear, 1, 1), "month": expr.Call(catalog.OpMonth, 1, 1), "dayofmonth": expr.Call(catalog.OpDay, 1, 1),
+		},
+		Cast: func(arg *catalog.Node, name string) (*catalog.Node, bool) {
+			if arg.Op == catalog.OpYear && strings.EqualFold(name, "signed") {
+				return arg, true
+			}
+			return expr.Cast(arg, catalog.Date), strings.EqualFold(name, "date")
 		},
 		Keywords: map[string]expr.Function{"current_timestamp": now, "current_date": today, "current_time": clock},
 		Literal:  func(tokens []expr.Token) (*catalog.Node, int) { return constant(schema, tokens) },
 	}
 }
 
-func emptyDocument(text string) expr.Function {
-	return func(args []*catalog.Node) *catalog.Node {
-		if len(args) > 0 {
-			return nil
-		}
-		return expr.Leaf(catalog.OpString, text)
+// epoch reads unix_timestamp, which with an argument depends on the session's time zone.
+func epoch(args []*catalog.Node) *catalog.Node {
+	if len(args) > 0 {
+		return nil
 	}
+	return expr.New(catalog.OpEpoch)
 }
 
 // constant reads 0xFF, b'101', DATE'2024-02-29' and nextval(name). tokens ends with an End.
@@ -119,6 +126,9 @@ func (d *Dialect) Spelling() *expr.Spelling {
 			catalog.OpLower: "lower(%s)", catalog.OpUpper: "upper(%s)",
 			catalog.OpTrim: "trim(%s)", catalog.OpTrimLeft: "ltrim(%s)", catalog.OpTrimRight: "rtrim(%s)",
 			catalog.OpSubstring: "substr(%s, %d, %d)", catalog.OpReplace: "replace(%s, %s, %s)",
+			catalog.OpPosition: "instr(%s, %s)", catalog.OpMD5: "md5(%s)", catalog.OpValidJSON: dialect.If(d.has(jsonType), "json_valid(%s)"),
+			// MySQL's year is unsigned, and would fail any sum that goes below 0.
+			catalog.OpYear: "cast(year(%s) as signed)", catalog.OpMonth: "month(%s)", catalog.OpDay: "dayofmonth(%s)",
 		},
 		Literal: func(t catalog.Type, text string) string {
 			if t.Kind == catalog.Float && t.Width == 32 {
@@ -135,7 +145,7 @@ func (d *Dialect) Spelling() *expr.Spelling {
 		NextValue: func(sequence catalog.Name) string {
 			return dialect.If(d.has(sequences), "nextval("+d.Qualify(sequence)+")")
 		},
-		IntToText: "concat(%s)", ToFloat: "(%s + 0e0)", BoolToInt: "%s", EnumToText: "concat(%s)", Widen: "%s",
+		IntToText: "concat(%s)", ToFloat: "(%s + 0e0)", ToDate: "cast(%s as date)", BoolToInt: "%s", EnumToText: "concat(%s)", Widen: "%s",
 	}
 }
 
@@ -152,6 +162,8 @@ func (d *Dialect) volatile(op catalog.Op, t catalog.Type) string {
 		return ""
 	}
 	switch text := t.Kind == catalog.Text; op {
+	case catalog.OpEpoch:
+		return dialect.If(text || t.Numeric(), "unix_timestamp()")
 	case catalog.OpRandomUUID:
 		// The server's UUIDs are as unique, but they are made from the clock and can be guessed.
 		return dialect.If(text || t.Kind == catalog.UUID, "uuid()")
@@ -177,7 +189,7 @@ var shared = strings.Fields(`and or not in between when then else case like mod 
 	abs ceil ceiling floor round truncate sign sqrt pow exp ln greatest least coalesce ifnull nullif if isnull
 	concat concat_ws lower upper trim ltrim rtrim substr substring substring_index left right replace reverse lpad rpad
 	char_length length octet_length locate md5 sha sha1 sha2 hex unhex
-	year month dayofmonth hour minute second to_days current_timestamp now curdate curtime utc_timestamp uuid
+	year month dayofmonth hour minute second to_days datediff dayofweek weekday quarter unix_timestamp current_timestamp now curdate curtime utc_timestamp uuid
 	json_valid json_extract json_unquote json_length json_array json_object`)
 
 // Understands reports whether sql comes from this very engine, or calls only functions that both have.

@@ -80,7 +80,7 @@ func (f *fitter) foreignKeys() {
 		case columnIs(func(c *catalog.Column) bool { return isLOB(c.Type) }):
 			return f.Drop(catalog.KindForeignKey, k.Name, "its values are too long for a key")
 		case k.Deferral != catalog.Immediate:
-			f.Keep(catalog.KindForeignKey, k.Name, "it is checked at once and cannot be deferred")
+			f.Weaken(catalog.KindForeignKey, k.Name, "it is checked at once and cannot be deferred")
 			k.Deferral = catalog.Immediate
 		}
 		return false
@@ -130,7 +130,7 @@ func (f *fitter) obstacle(sql string) string {
 func (f *fitter) column(c *catalog.Column) {
 	f.comment(&c.Comment, catalog.KindColumn, c.Name, 1024)
 	if c.Options != "" && !f.has(invisibleColumns) {
-		f.Keep(catalog.KindColumn, c.Name, "it is not %s", c.Options)
+		f.Keep(catalog.KindColumn, c.Name, "it loses the option %s", c.Options)
 		c.Options = ""
 	}
 	if c.Default != nil && isLOB(c.Type) && !f.has(defaultExpressions) {
@@ -141,9 +141,15 @@ func (f *fitter) column(c *catalog.Column) {
 		f.Drop("ON UPDATE", c.Name, "%s has it only for TIMESTAMP", f.engine)
 		c.OnUpdate = nil
 	}
-	if c.Generated == nil {
-		return
+	if c.Type.SRID != 0 && !f.has(columnSRID) {
+		f.Weaken(catalog.KindColumn, c.Name, "it takes values of any SRID, not only %d, and its functions take x for the longitude", c.Type.SRID)
 	}
+	if c.Generated != nil {
+		f.generated(c)
+	}
+}
+
+func (f *fitter) generated(c *catalog.Column) {
 	key := f.Table.PrimaryKey()
 	reason := f.obstacle(c.Generated.SQL)
 	switch {
@@ -152,14 +158,38 @@ func (f *fitter) column(c *catalog.Column) {
 	case !f.sameEngine() && key != nil && slices.Contains(key.Columns(), c.Name):
 		reason = "the target cannot compute a primary key"
 	default:
+		if c.Generated.SQL = f.unpadded(c.Generated.SQL); !c.Virtual && f.cascadesInto(c.Generated.SQL) {
+			f.Keep(catalog.KindColumn, c.Name, "it is virtual: a stored column cannot use a foreign key with ON DELETE CASCADE")
+			c.Virtual = true
+		}
 		if f.maria() && c.NotNull {
-			f.Keep(catalog.KindColumn, c.Name, "it is not NOT NULL, which MariaDB's generated columns cannot be")
+			f.Weaken(catalog.KindColumn, c.Name, "it takes NULLs: MariaDB's generated columns cannot be NOT NULL")
 			c.NotNull = false
 		}
 		return
 	}
 	f.Drop("generation of column", c.Name, "%s; it arrives as a plain column with its values", reason)
 	c.Generated = nil
+}
+
+func (f *fitter) cascadesInto(sql string) bool {
+	return !f.sameEngine() && slices.ContainsFunc(f.Table.ForeignKeys, func(k *catalog.ForeignKey) bool {
+		return k.OnDelete == catalog.Cascade && slices.ContainsFunc(k.Columns, func(name string) bool { return strings.Contains(sql, f.Quote(name)) })
+	})
+}
+
+// unpadded trims the CHAR columns in an expression. MariaDB stores none whose value could depend on a mode that pads them.
+func (f *fitter) unpadded(sql string) string {
+	if !f.maria() || f.sameEngine() {
+		return sql
+	}
+	tokens, _ := Tokens(sql) // the quotes of a designed expression are closed
+	for _, t := range slices.Backward(tokens) {
+		if c := f.Table.Column(t.Text); t.Kind == expr.Quoted && c != nil && strings.HasPrefix(strings.ToLower(c.Type.Native), "char") {
+			sql = sql[:t.Start] + "rtrim(" + sql[t.Start:t.Stop] + ")" + sql[t.Stop:]
+		}
+	}
+	return sql
 }
 
 func (f *fitter) check(c *catalog.Check) (drop bool) {
@@ -170,6 +200,10 @@ func (f *fitter) check(c *catalog.Check) (drop bool) {
 		return f.Drop(catalog.KindCheck, c.Name, "it is not enforced, and MariaDB enforces all checks")
 	case obstacle != "":
 		return f.Drop(catalog.KindCheck, c.Name, "the target cannot check %s", obstacle)
+	}
+	// MySQL takes only a comparison for a check, and not a column or a CASE.
+	if tree := c.Expr.Tree; !f.maria() && !f.sameEngine() && (tree != nil && !tree.Op.Condition() || c.Expr.Unknown != "") {
+		c.Expr.SQL = "(" + c.Expr.SQL + ") <> 0"
 	}
 	return false
 }

@@ -20,7 +20,7 @@ func (f *fitter) index(x *catalog.Index) (drop bool) {
 		return false
 	}
 	if x.Options != "" {
-		f.Keep(catalog.KindIndex, x.Name, "it is not %s", x.Options)
+		f.Keep(catalog.KindIndex, x.Name, "it loses the option %s", x.Options)
 	}
 	x.Method, x.Options = "", ""
 	if x.Where != nil && !x.Unique {
@@ -56,6 +56,9 @@ func (f *fitter) width(p catalog.IndexPart) (total int64) {
 			total += width
 		}
 	}
+	if p.Expr != nil && total > maxKeyExpression {
+		return unbounded
+	}
 	return total
 }
 
@@ -72,6 +75,9 @@ func charsetBytes(charset string) int64 {
 
 func (f *fitter) tooWide(x *catalog.Index) bool {
 	var total int64
+	if x.Where != nil {
+		total = filterBytes
+	}
 	for _, p := range x.Parts {
 		if total += f.width(p); f.width(p) > f.maxKeyPart() {
 			return true
@@ -108,17 +114,21 @@ func (f *fitter) uniqueIndex(x *catalog.Index) (drop bool) {
 	if !wide && x.Where == nil && x.Columns() != nil {
 		return false
 	}
-	parts, kinds := slices.Clone(x.Parts), make([]string, len(x.Parts))
+	// hidden holds the type of each part that may need a column of its own.
+	parts, hidden := slices.Clone(x.Parts), make([]catalog.Column, len(x.Parts))
 	for i, p := range parts {
-		if wide && f.width(p) > maxKey/maxKeyParts || p.Expr != nil && !f.has(expressionIndexes) {
+		if c := f.retouched(p); c != nil && !wide {
+			hidden[i] = catalog.Column{Type: f.ParseType(fmt.Sprintf("varchar(%d)", c.Type.Length)), Collation: c.Collation}
+		} else if wide && f.width(p) > maxKey/maxKeyParts || p.Expr != nil && !f.has(expressionIndexes) {
 			if f.folded(p) {
 				return f.DropIndex(x, "the target can enforce it only on a hash, which would not ignore case")
 			}
-			parts[i], kinds[i] = catalog.IndexPart{Expr: &catalog.Expr{SQL: fmt.Sprintf("unhex(sha2(%s, 256))", f.Key(p))}}, "binary(32)"
+			parts[i], hidden[i].Type = catalog.IndexPart{Expr: &catalog.Expr{SQL: fmt.Sprintf("unhex(sha2(%s, 256))", f.Key(p))}}, f.ParseType("binary(32)")
 		}
 	}
 	if x.Where != nil {
-		parts, kinds = append(parts, catalog.IndexPart{Expr: &catalog.Expr{SQL: "if(" + x.Where.SQL + ", 1, NULL)"}}), append(kinds, "tinyint")
+		parts = append(parts, catalog.IndexPart{Expr: &catalog.Expr{SQL: "if(" + x.Where.SQL + ", 1, NULL)"}})
+		hidden = append(hidden, catalog.Column{Type: f.ParseType("tinyint")})
 	}
 	for _, p := range parts {
 		if p.Expr == nil {
@@ -131,15 +141,27 @@ func (f *fitter) uniqueIndex(x *catalog.Index) (drop bool) {
 	switch {
 	case f.has(expressionIndexes):
 	case f.has(invisibleColumns):
-		f.hide(x, parts, kinds)
+		f.hide(x, parts, hidden)
 	default:
 		return f.DropIndex(x, "%s has no indexes on expressions", f.engine)
 	}
-	if slices.ContainsFunc(kinds, func(kind string) bool { return kind != "" }) {
+	if slices.ContainsFunc(hidden, func(c catalog.Column) bool { return c.Type.Kind != "" }) {
 		f.Keep(catalog.KindIndex, x.Name, "it enforces the same rule on computed values, which may not serve the same searches")
 	}
 	x.Parts, x.Where, x.Constraint = parts, nil, false
 	return false
+}
+
+// retouched returns the text column that a part only trims or changes the case of, where that needs a column like it.
+func (f *fitter) retouched(p catalog.IndexPart) *catalog.Column {
+	for _, c := range f.Table.Columns {
+		for _, function := range []string{"lower", "upper", "trim"} {
+			if p.Expr != nil && !f.has(expressionIndexes) && c.Type.Kind == catalog.Text && p.Expr.SQL == function+"("+f.Quote(c.Name)+")" {
+				return c
+			}
+		}
+	}
+	return nil
 }
 
 func (f *fitter) folded(p catalog.IndexPart) bool {
@@ -152,7 +174,7 @@ func (f *fitter) folded(p catalog.IndexPart) bool {
 }
 
 // hide moves the expressions among parts into invisible columns, which MariaDB can index.
-func (f *fitter) hide(x *catalog.Index, parts []catalog.IndexPart, kinds []string) {
+func (f *fitter) hide(x *catalog.Index, parts []catalog.IndexPart, hidden []catalog.Column) {
 	for i, p := range parts {
 		if p.Expr == nil {
 			continue
@@ -162,7 +184,9 @@ func (f *fitter) hide(x *catalog.Index, parts []catalog.IndexPart, kinds []strin
 		for n := 1; name == "" || f.Table.Column(name) != nil; n++ {
 			name = fmt.Sprintf("%s_%d", string(stem[:min(len(stem), 56)]), n)
 		}
-		f.Table.Columns = append(f.Table.Columns, &catalog.Column{Name: name, Type: f.ParseType(kinds[i]), Generated: p.Expr, Virtual: true, Options: "INVISIBLE"})
+		c := &hidden[i]
+		c.Name, c.Generated, c.Virtual, c.Options = name, &catalog.Expr{SQL: f.unpadded(p.Expr.SQL)}, true, "INVISIBLE"
+		f.Table.Columns = append(f.Table.Columns, c)
 		f.Keep(catalog.KindIndex, x.Name, "it needs the invisible column %s", name)
 		parts[i] = catalog.IndexPart{Column: name}
 	}

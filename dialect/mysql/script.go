@@ -33,8 +33,7 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 	// With foreign_key_checks off the server adds a key in place and checks nothing, so a query does.
 	for _, t := range design.Tables {
 		for _, k := range t.ForeignKeys {
-			s.Add(endpoint.PhaseAfter, dialect.StepForeignKeys, t.Name, dialect.Describe(catalog.KindForeignKey, k.Name, t.Name),
-				"ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.ForeignKey(k)).Violations = d.Orphans(t, k)
+			s.Link(d.Quoter, t, k, "ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.ForeignKey(k))
 		}
 	}
 	_, objects := dialect.Order(design)

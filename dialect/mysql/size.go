@@ -20,6 +20,10 @@ const (
 	maxInline    = 255
 	pointerBytes = 42
 	unbounded    = math.MaxInt32
+	// filterBytes is the part of a key that stands in for its filter.
+	filterBytes = 8
+	// An expression of more than maxKeyExpression is a TEXT, which cannot be indexed.
+	maxKeyExpression = 512 * charBytes
 )
 
 func (d *Dialect) maxKeyPart() int64 {
@@ -63,10 +67,13 @@ func keyWidth(t catalog.Type) (width int64, sized bool) {
 // sizeKeys shortens strings until every key fits. Each gets room for its longest
 // value and an equal share of the rest. Where even that is too much, the types
 // stay, and Fit deals with the key.
-func (d *Dialect) sizeKeys(columns []endpoint.ColumnRequest, mappings []endpoint.Mapping, free []bool, keys [][]int) {
+func (d *Dialect) sizeKeys(columns []endpoint.ColumnRequest, mappings []endpoint.Mapping, free []bool, keys []endpoint.Key) {
 	for _, key := range keys {
 		room, needs := int64(maxKey), map[int]int64{}
-		for _, i := range key {
+		if key.Partial {
+			room -= filterBytes
+		}
+		for _, i := range key.Columns {
 			width, sized := keyWidth(mappings[i].Type)
 			if p := columns[i].Profile; sized && free[i] && p != nil {
 				needs[i] = max(p.Longest, 1) * unitOf(mappings[i].Type)

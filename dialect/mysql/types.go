@@ -153,7 +153,7 @@ func (d *Dialect) WantsProfile(c endpoint.ColumnRequest) bool {
 }
 
 // MapColumns chooses types for the columns of one table, within the limits on the size of keys and rows.
-func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, keys [][]int) []endpoint.Mapping {
+func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, keys []endpoint.Key) []endpoint.Mapping {
 	mappings := make([]endpoint.Mapping, len(columns))
 	free := make([]bool, len(columns))
 	for i, c := range columns {

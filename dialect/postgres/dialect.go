@@ -53,7 +53,7 @@ func (d *Dialect) Traits() endpoint.Traits {
 		MaxName: 63, NameInBytes: true, LowerCase: true,
 		Schemas: true, Sequences: true, Comments: true, Inheritance: d.since(11),
 		NamedEnums: true, NamedKeys: true,
-		GeneratedColumns: d.since(12), DefaultExpressions: true,
+		GeneratedColumns: d.since(12), DefaultExpressions: true, MaxIndexed: maxIndexEntry,
 		UsualSchema: "public", Session: []string{Session},
 	}
 }

@@ -3,6 +3,7 @@ package postgres
 import (
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
@@ -76,6 +77,10 @@ func Syntax(schema string) *expr.Syntax {
 			"statement_timestamp": expr.Volatile(catalog.OpNow), "clock_timestamp": expr.Volatile(catalog.OpNow),
 			"gen_random_uuid": expr.Volatile(catalog.OpRandomUUID), "uuid_generate_v4": expr.Volatile(catalog.OpRandomUUID),
 			"uuidv4": expr.Volatile(catalog.OpRandomUUID), "timezone": inUTC, "nextval": nextValue(schema),
+			"md5": expr.Call(catalog.OpMD5, 1, 1), "strpos": expr.Call(catalog.OpPosition, 2, 2), "position": expr.Reversed(expr.Call(catalog.OpPosition, 2, 2)),
+			"extract": datePart(catalog.Decimal), "date_part": datePart(catalog.Float), "date": expr.CastTo(catalog.Date),
+			"num_nulls": countNulls(true), "num_nonnulls": countNulls(false),
+			"json_build_object": expr.Empty("{}"), "jsonb_build_object": expr.Empty("{}"), "json_build_array": expr.Empty("[]"), "jsonb_build_array": expr.Empty("[]"),
 		},
 		Keywords: map[string]expr.Function{
 			"current_timestamp": expr.Volatile(catalog.OpNow), "localtimestamp": expr.Volatile(catalog.OpNow),
@@ -95,6 +100,37 @@ func inUTC(args []*catalog.Node) *catalog.Node {
 	return nil
 }
 
+var dateParts = []catalog.Op{catalog.OpYear, catalog.OpMonth, catalog.OpDay}
+
+// datePart reads a function that gives a part of a date as a number of that kind.
+func datePart(kind catalog.Kind) expr.Function {
+	return func(args []*catalog.Node) *catalog.Node {
+		if len(args) != 2 || expr.Constant(args[0]) == nil {
+			return nil
+		}
+		if op := catalog.Op(strings.ToLower(expr.Constant(args[0]).Text)); slices.Contains(dateParts, op) {
+			return expr.Cast(expr.New(op, args[1]), kind)
+		}
+		return nil
+	}
+}
+
+func countNulls(null bool) expr.Function {
+	return func(args []*catalog.Node) (sum *catalog.Node) {
+		for _, arg := range args {
+			one := expr.New(catalog.OpIsNull, arg)
+			if !null {
+				one = expr.New(catalog.OpNot, one)
+			}
+			if one = expr.Cast(one, catalog.Int); sum != nil {
+				one = expr.New(catalog.OpAdd, sum, one)
+			}
+			sum = one
+		}
+		return sum
+	}
+}
+
 func nextValue(schema string) expr.Function {
 	return func(args []*catalog.Node) *catalog.Node {
 		if len(args) != 1 || expr.Constant(args[0]) == nil {
@@ -110,6 +146,9 @@ func nextValue(schema string) expr.Function {
 
 func cast(arg *catalog.Node, name string) (*catalog.Node, bool) {
 	t, constant := ParseType(name), expr.Constant(arg)
+	if t.Kind == catalog.Int && arg.Op == catalog.OpCast && slices.Contains(dateParts, arg.Args[0].Op) {
+		return arg.Args[0], true
+	}
 	if constant == nil || constant.Op == catalog.OpNull {
 		exact := !strings.Contains(name, "(") && t.Kind != catalog.Other && !t.Fixed && t.Width != 32 || t.Kind == catalog.Int
 		return expr.Cast(arg, t.Kind), exact || constant != nil
@@ -128,7 +167,7 @@ func cast(arg *catalog.Node, name string) (*catalog.Node, bool) {
 		return arg, name != "money"
 	}
 	// A modifier could round or cut the constant.
-	return expr.Cast(arg, t.Kind), !strings.Contains(name, "(")
+	return expr.Cast(arg, t.Kind), !strings.Contains(name, "(") || t.Kind == catalog.Text && !t.Fixed && int64(len(constant.Text)) <= t.Length
 }
 
 // The collations that decant creates to compare text as another engine did.
@@ -157,13 +196,15 @@ func (d *Dialect) Spelling() *expr.Spelling {
 			catalog.OpLowerASCII: `lower(%s COLLATE "C")`, catalog.OpUpperASCII: `upper(%s COLLATE "C")`,
 			catalog.OpTrim: "btrim(%s)", catalog.OpTrimLeft: "ltrim(%s)", catalog.OpTrimRight: "rtrim(%s)",
 			catalog.OpSubstring: "substr(%s, %d, %d)", catalog.OpReplace: "replace(%s, %s, %s)",
+			catalog.OpPosition: "strpos(%s, %s)", catalog.OpMD5: "md5(%s)", catalog.OpValidJSON: dialect.If(d.since(16), "(%s IS JSON)"),
+			catalog.OpYear: "date_part('year', %s)::integer", catalog.OpMonth: "date_part('month', %s)::integer", catalog.OpDay: "date_part('day', %s)::integer",
 		},
 		Literal:   literal,
 		Folds:     d.folds(),
 		Match:     func(subject, pattern string) string { return subject + " LIKE " + String(pattern) },
 		Volatile:  d.volatile,
 		NextValue: func(sequence catalog.Name) string { return "nextval(" + String(d.Qualify(sequence)) + ")" },
-		IntToText: "(%s)::text", ToFloat: "(%s)::double precision", BoolToInt: "(%s)::integer", Widen: "(%s)::bigint",
+		IntToText: "(%s)::text", ToFloat: "(%s)::double precision", ToDate: "(%s)::date", BoolToInt: "(%s)::integer", Widen: "(%s)::bigint",
 	}
 }
 
@@ -175,6 +216,8 @@ func (d *Dialect) volatile(op catalog.Op, t catalog.Type) string {
 	}
 	format := "YYYY-MM-DD HH24:MI:SS"
 	switch op {
+	case catalog.OpEpoch:
+		return dialect.If(t.Numeric() || t.Kind == catalog.Text, "floor(date_part('epoch', now()))::bigint")
 	case catalog.OpRandomUUID:
 		return dialect.If(d.since(13) && (t.Kind == catalog.UUID || t.Kind == catalog.Text), "gen_random_uuid()")
 	case catalog.OpToday, catalog.OpUTCToday:

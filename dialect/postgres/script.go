@@ -154,7 +154,7 @@ func (d *Dialect) addConstraint(s *dialect.Script, phase endpoint.Phase, step st
 		state = "NOT ENFORCED"
 	}
 	sql := []string{dialect.Words("ALTER TABLE", d.Qualify(t.Name), "ADD", definition, state)}
-	s.Add(phase, step, t.Name, dialect.Describe(kind, name, t.Name), d.comment(sql, d.Named(name)+" ON "+d.Qualify(t.Name), rule.Comment)...)
+	s.Add(phase, step, t.Name, dialect.Describe(kind, name, t.Name), d.comment(sql, d.Named(name)+" ON "+d.Qualify(t.Name), rule.Comment)...).Advice = rule.Advice
 }
 
 // link adds what needs all tables to be complete.

@@ -111,7 +111,7 @@ func (d *Dialect) WantsProfile(c endpoint.ColumnRequest) bool {
 }
 
 // MapColumns chooses types for the columns of one table.
-func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ [][]int) []endpoint.Mapping {
+func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ []endpoint.Key) []endpoint.Mapping {
 	mappings := make([]endpoint.Mapping, len(columns))
 	for i, request := range columns {
 		c := request.Column

@@ -51,7 +51,13 @@ var Syntax = &expr.Syntax{
 		"substr": expr.Call(catalog.OpSubstring, 3, 3), "substring": expr.Call(catalog.OpSubstring, 3, 3),
 		"replace":  expr.Call(catalog.OpReplace, 3, 3),
 		"datetime": clock(catalog.OpUTCNow, catalog.OpNow), "date": clock(catalog.OpUTCToday, catalog.OpToday),
-		"time": clock(catalog.OpUTCClock, catalog.OpClock), "strftime": formattedClock,
+		"time": clock(catalog.OpUTCClock, catalog.OpClock), "strftime": formattedClock, "unixepoch": epoch,
+		"instr": expr.Call(catalog.OpPosition, 2, 2), "json_valid": expr.Call(catalog.OpValidJSON, 1, 1),
+		"json_array": expr.Empty("[]"), "json_object": expr.Empty("{}"),
+	},
+	// A cast makes something of any value. Only that of the seconds since 1970 is known to lose nothing.
+	Cast: func(arg *catalog.Node, name string) (*catalog.Node, bool) {
+		return arg, arg.Op == catalog.OpEpoch && AffinityOf(name) == AffinityInteger
 	},
 	Keywords: map[string]expr.Function{
 		"current_timestamp": expr.Volatile(catalog.OpUTCNow), "current_date": expr.Volatile(catalog.OpUTCToday),
@@ -88,11 +94,21 @@ func clock(utc, local catalog.Op) expr.Function {
 	}
 }
 
-// formattedClock reads strftime where it gives a date and time in a form of ISO 8601. Only
+func epoch(args []*catalog.Node) *catalog.Node {
+	if len(args) == 0 || len(args) == 1 && args[0].Op == catalog.OpString && strings.EqualFold(args[0].Text, "now") {
+		return expr.New(catalog.OpEpoch)
+	}
+	return nil
+}
+
+// formattedClock reads strftime where it gives seconds, or a date and time in a form of ISO 8601. Only
 // a column of moments is indifferent to that form, so the result is cast to one.
 func formattedClock(args []*catalog.Node) *catalog.Node {
 	if len(args) == 0 || args[0].Op != catalog.OpString {
 		return nil
+	}
+	if args[0].Text == "%s" {
+		return epoch(args[1:])
 	}
 	now := clock(catalog.OpUTCNow, catalog.OpNow)(args[1:])
 	switch form := strings.NewReplacer("T", " ", "%f", "%S", "Z", "").Replace(args[0].Text); {
@@ -113,7 +129,10 @@ func (d *Dialect) Spelling() *expr.Spelling {
 			catalog.OpLength: "length(%s)", catalog.OpByteLength: "length(CAST(%s AS BLOB))",
 			catalog.OpLowerASCII: "lower(%s)", catalog.OpUpperASCII: "upper(%s)",
 			catalog.OpTrim: "trim(%s)", catalog.OpTrimLeft: "ltrim(%s)", catalog.OpTrimRight: "rtrim(%s)",
-			catalog.OpSubstring: "substr(%s, %d, %d)", catalog.OpReplace: "replace(%s, %s, %s)",
+			catalog.OpSubstring: "substr(%s, %d, %d)", catalog.OpReplace: "replace(%s, %s, %s)", catalog.OpPosition: "instr(%s, %s)",
+			// Before 3.42, json_valid(NULL) is false.
+			catalog.OpValidJSON: "(CASE WHEN %[1]s IS NOT NULL THEN json_valid(%[1]s) END)",
+			catalog.OpYear:      "CAST(strftime('%%Y', %s) AS INTEGER)", catalog.OpMonth: "CAST(strftime('%%m', %s) AS INTEGER)", catalog.OpDay: "CAST(strftime('%%d', %s) AS INTEGER)",
 		},
 		Literal: literal,
 		Folds:   map[catalog.Fold]string{catalog.FoldNone: "(%s COLLATE BINARY)", catalog.FoldASCII: "(%s COLLATE NOCASE)"},
@@ -123,7 +142,7 @@ func (d *Dialect) Spelling() *expr.Spelling {
 		},
 		Volatile:  volatile,
 		NextValue: func(catalog.Name) string { return "" },
-		IntToText: "CAST(%s AS TEXT)", ToFloat: "CAST(%s AS REAL)", BoolToInt: "%s", EnumToText: "%s", Widen: "%s",
+		IntToText: "CAST(%s AS TEXT)", ToFloat: "CAST(%s AS REAL)", ToDate: "date(%s)", BoolToInt: "%s", EnumToText: "%s", Widen: "%s",
 		InexactDecimals: true,
 	}
 }
@@ -136,6 +155,8 @@ func volatile(op catalog.Op, t catalog.Type) string {
 	local := op == catalog.OpNow && t.Kind != catalog.Instant || op == catalog.OpToday || op == catalog.OpClock
 	function := "datetime"
 	switch {
+	case op == catalog.OpEpoch:
+		return dialect.If(text || t.Numeric(), "CAST(strftime('%s', 'now') AS INTEGER)")
 	case op == catalog.OpRandomUUID:
 		return dialect.If(text || t.Kind == catalog.UUID, randomUUID)
 	case op == catalog.OpClock || op == catalog.OpUTCClock:

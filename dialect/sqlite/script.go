@@ -73,9 +73,27 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 	s.Stamp(design.Tables, d.onUpdate)
 	_, objects := dialect.Order(design)
 	for _, o := range objects {
-		s.Object(o)
+		s.Object(entered(o))
 	}
 	return s.Statements
+}
+
+// KindVirtualTable is the kind of an object that a module brings to life.
+const KindVirtualTable catalog.ObjectKind = "virtual table"
+
+// entered writes a virtual table straight into the schema, as the sqlite3 shell's .dump does.
+// CREATE would need its module, and would make new and empty tables for its data.
+func entered(o *catalog.Object) *catalog.Object {
+	if o.Kind != KindVirtualTable {
+		return o
+	}
+	entry := *o
+	entry.SQL = []string{
+		"PRAGMA writable_schema = ON",
+		fmt.Sprintf("INSERT INTO sqlite_master VALUES ('table', %s, %[1]s, 0, %s)", String(o.Name.Name), String(o.SQL[0])),
+		"PRAGMA writable_schema = RESET",
+	}
+	return &entry
 }
 
 func (d *Dialect) table(t *catalog.Table) string {

@@ -94,7 +94,7 @@ func (d *Dialect) WantsProfile(c endpoint.ColumnRequest) bool {
 func keeps(c endpoint.ColumnRequest) bool { return c.Cast || c.From.Family == Name }
 
 // MapColumns chooses types for the columns of one table.
-func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ [][]int) []endpoint.Mapping {
+func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, _ []endpoint.Key) []endpoint.Mapping {
 	mappings := make([]endpoint.Mapping, len(columns))
 	for i, c := range columns {
 		m := endpoint.Mapping{Type: c.Column.Type}

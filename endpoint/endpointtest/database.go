@@ -77,9 +77,9 @@ func (db *database) design(name string, keyed int, columns ...*catalog.Column) *
 			requests[i].Profile = &catalog.Profile{Type: c.Type, Huge: c.Type.Unsigned, Longest: c.Type.Length, LongestBytes: 4 * c.Type.Length}
 		}
 	}
-	var keys [][]int
+	var keys []endpoint.Key
 	if keyed > 0 {
-		table.Indexes, keys = []*catalog.Index{key}, [][]int{positions}
+		table.Indexes, keys = []*catalog.Index{key}, []endpoint.Key{{Columns: positions}}
 	}
 	for i, m := range db.dialect.MapColumns(requests, keys) {
 		columns[i].Type, columns[i].Collation = m.Type, m.Collation

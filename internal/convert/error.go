@@ -83,18 +83,21 @@ func show(c *batch.Column, row int) string {
 
 var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
-// advise writes the flag that would help, ready for a shell.
-func (t *Table) advise(s *Spec, reason error) string {
-	flag := func(action string) string {
-		quote := func(name string) string {
-			if plainName.MatchString(name) {
-				return name
-			}
-			return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+// CastFlag writes a cast rule for a column, ready for a shell.
+func (t *Table) CastFlag(s *Spec, action string) string {
+	quote := func(name string) string {
+		if plainName.MatchString(name) {
+			return name
 		}
-		rule := fmt.Sprintf("column %s.%s %s", quote(t.Name.Name), quote(s.Source), action)
-		return "--cast '" + strings.ReplaceAll(rule, "'", `'\''`) + "'"
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
+	rule := fmt.Sprintf("column %s.%s %s", quote(t.Name.Name), quote(s.Source), action)
+	return "--cast '" + strings.ReplaceAll(rule, "'", `'\''`) + "'"
+}
+
+// advise names the flag that would help.
+func (t *Table) advise(s *Spec, reason error) string {
+	flag := func(action string) string { return t.CastFlag(s, action) }
 	switch {
 	case errors.Is(reason, errNUL):
 		return "to drop that character, add " + flag("using remove-null-characters")

@@ -45,7 +45,8 @@ var transforms = map[string]transform{
 	"remove-null-characters":              {removeNULs, "", "U+0000 is removed"},
 	"date-with-no-separator":              {separated("dddd-dd-dd dd:dd:dd"), catalog.Timestamp, "20250309174501 becomes 2025-03-09 17:45:01, and a zero date NULL"},
 	"time-with-no-separator":              {separated("dd:dd:dd.dd"), catalog.Time, "17450125 becomes 17:45:01.25"},
-	"unix-timestamp-to-timestamptz":       {fromUnixTime, catalog.Instant, "seconds since 1970 become a moment"},
+	"unix-timestamp-to-timestamptz":       {fromUnixTime("e6"), catalog.Instant, "seconds since 1970 become a moment"},
+	"unix-milliseconds-to-timestamptz":    {fromUnixTime("e3"), catalog.Instant, "milliseconds since 1970 become a moment"},
 	"tinyint-to-boolean":                  {notZero("0"), catalog.Bool, "0 becomes false and any other number true"},
 	"bits-to-boolean":                     {notZero("0\x00"), catalog.Bool, "bits that are all 0 become false and others true"},
 	"hex-to-dec":                          {rebase(16, 10, 0), catalog.Decimal, "1f becomes 31"},
@@ -131,13 +132,16 @@ func separated(pattern string) Transform {
 	}
 }
 
-func fromUnixTime(dst, text []byte) ([]byte, error) {
-	micros, err := value.Canonical(catalog.Type{Kind: catalog.Int, Width: 64}, string(text)+"e6")
-	if err != nil {
-		return nil, errors.New("is not a number of seconds")
+// fromUnixTime takes the exponent that turns its unit into microseconds.
+func fromUnixTime(exponent string) Transform {
+	return func(dst, text []byte) ([]byte, error) {
+		micros, err := value.Canonical(catalog.Type{Kind: catalog.Int, Width: 64}, string(text)+exponent)
+		if err != nil {
+			return nil, errors.New("is not a number that counts from 1970")
+		}
+		n, err := strconv.ParseInt(micros, 10, 64)
+		return value.AppendTimestamp(dst, n), err
 	}
-	n, err := strconv.ParseInt(micros, 10, 64)
-	return value.AppendTimestamp(dst, n), err
 }
 
 func notZero(zeros string) Transform {

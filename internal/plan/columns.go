@@ -46,10 +46,11 @@ func (p *Planner) designColumns(t *table) {
 		if src.OnUpdate != nil && !rule.DropExtra {
 			p.designOnUpdate(c)
 		}
-		if src.Generated != nil {
+		if src.Generated != nil && !rule.DropExtra {
 			p.designGenerated(c)
 		}
 		p.noteCollation(c)
+		p.noteLimits(c)
 	}
 }
 
@@ -71,7 +72,7 @@ func (p *Planner) options(t *table, kind catalog.ObjectKind, name, text string, 
 		return text
 	}
 	if text != "" && list {
-		p.differs(t, kind, name, false, "it is not %s, which only %s has", text, p.Source.Engine.Name)
+		p.differs(t, kind, name, false, "it loses the option %s", text)
 	}
 	return ""
 }
@@ -182,7 +183,7 @@ func (p *Planner) designOnUpdate(c *column) {
 	c.dst.OnUpdate = &catalog.OnUpdate{Value: catalog.Expr{SQL: sql}}
 	if !p.like {
 		p.names.grant(p.partName(c.table, catalog.KindTrigger, "", []string{c.dst.Name}, "on_update", &c.dst.OnUpdate.Trigger))
-		p.differs(c.table, "ON UPDATE", c.src.Name, false, "a trigger does it")
+		p.differs(c.table, "ON UPDATE", c.src.Name, false, "a trigger does it, even when an UPDATE sets the column to the value that it has")
 	}
 }
 
@@ -191,6 +192,11 @@ func (p *Planner) designGenerated(c *column) {
 	sql, err := p.express(c.table, e, c, func(*expr.Translator) (string, error) {
 		if p.kindOf(c).Kind == catalog.Other {
 			return "", errors.New("its values are stored differently in the target")
+		}
+		for _, name := range columnsOf(e) {
+			if c.table.byName[name].losesZeroDates() {
+				return "", fmt.Errorf("it uses %s, whose zero dates become NULL", name)
+			}
 		}
 		return p.translator(c.table, !p.traits.GeneratedChains).Value(e, c.dst.Type)
 	})
@@ -215,6 +221,25 @@ func (p *Planner) noteCollation(c *column) {
 		p.differs(c.table, "collation", c.src.Name, true, "the source compares without %s, and the target without %s", foldName(from), foldName(to))
 	case to.Pad && !from.Pad && !c.src.Type.Fixed:
 		p.differs(c.table, "collation", c.src.Name, true, "%s ignores trailing spaces when it compares", p.design.Engine)
+	case from.Pad && !to.Pad && !c.src.Type.Fixed:
+		p.differs(c.table, "collation", c.src.Name, false, "the source ignores trailing spaces when it compares, and the target does not")
+	}
+}
+
+// noteLimits names what a column's type kept out in the source, and no longer does.
+func (p *Planner) noteLimits(c *column) {
+	from, to := c.settled, c.dst.Type
+	if c.cast() || c.dst.Generated != nil || c.src.Type.Cells {
+		return
+	}
+	if from.Unsigned && !to.Unsigned && c.identity == nil {
+		p.differs(c.table, catalog.KindColumn, c.src.Name, false, "it also takes negative numbers: %s has no unsigned types", p.design.Engine.Name)
+	}
+	if from.Kind == catalog.Float && from.Precision > 0 && to.Precision == 0 {
+		p.differs(c.table, catalog.KindColumn, c.src.Name, false, "it no longer rounds new values to %d places", from.Scale)
+	}
+	if from.Kind == catalog.Text && from.Length > 0 && to.Length == 0 && c.mapping.Guard == "" {
+		p.differs(c.table, catalog.KindColumn, c.src.Name, false, "it takes text of any length")
 	}
 }
 

@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/expr"
@@ -16,13 +18,13 @@ import (
 func (p *Planner) designIndexes() {
 	var claims []claim
 	for _, t := range p.tables {
-		for _, src := range t.src.Indexes {
+		for _, src := range p.withSearchIndexes(t) {
 			if !src.Unique && p.Job.Omits(job.Indexes) {
 				continue
 			}
 			x, err := p.designIndex(t, src)
 			if err != nil {
-				p.omit(t, catalog.KindIndex, src.Name, src.String(), "%v", err)
+				p.omit(t, catalog.KindIndex, cmp.Or(src.Name, src.String()), src.String(), "%v", err)
 				continue
 			}
 			t.dst.Indexes = append(t.dst.Indexes, x)
@@ -42,6 +44,28 @@ func (p *Planner) designIndexes() {
 	p.names.grant(claims...)
 }
 
+// fitsIndex reports whether the target can index any value of a column whole, beside so many other parts.
+func (p *Planner) fitsIndex(c *column, parts int) bool {
+	t := c.dst.Type
+	return p.traits.MaxIndexed == 0 || t.Length > 0 && t.Length*utf8.UTFMax*int64(parts) <= p.traits.MaxIndexed
+}
+
+// withSearchIndexes returns a table's indexes. A unique key on the start of a column becomes an index
+// on an expression, which finds no value of that column, so a plain index goes beside it.
+func (p *Planner) withSearchIndexes(t *table) []*catalog.Index {
+	indexes := slices.Clone(t.src.Indexes)
+	for _, x := range t.src.Indexes {
+		cut := func(part catalog.IndexPart) bool { return part.Prefix > 0 }
+		long := func(part catalog.IndexPart) bool {
+			return cut(part) && !p.fitsIndex(t.byName[part.Column], len(x.Parts))
+		}
+		if x.Unique && !p.traits.PrefixIndexes && slices.ContainsFunc(x.Parts, cut) && !slices.ContainsFunc(x.Parts, long) {
+			indexes = append(indexes, &catalog.Index{Parts: x.Parts})
+		}
+	}
+	return indexes
+}
+
 func (p *Planner) designIndex(t *table, src *catalog.Index) (*catalog.Index, error) {
 	x := *src
 	x.Parts, x.Include = slices.Clone(src.Parts), t.targetNames(src.Include)
@@ -56,6 +80,9 @@ func (p *Planner) designIndex(t *table, src *catalog.Index) (*catalog.Index, err
 		if err := p.designPart(t, src, &x.Parts[i]); err != nil {
 			return nil, err
 		}
+	}
+	if x.Unique && !x.Primary {
+		p.keepZeroDatesEqual(t, src, &x)
 	}
 	if e := src.Where; e != nil {
 		sql, err := p.express(t, e, nil, func(tr *expr.Translator) (string, error) { return tr.Condition(e) })
@@ -84,6 +111,23 @@ func (p *Planner) designIndex(t *table, src *catalog.Index) (*catalog.Index, err
 	return &x, nil
 }
 
+// keepZeroDatesEqual keeps a unique key in force for rows whose zero dates become NULL, as when 0 means "not deleted".
+func (p *Planner) keepZeroDatesEqual(t *table, src, x *catalog.Index) {
+	for i, name := range src.Columns() {
+		c := t.byName[name]
+		zeroDefault := c.src.Type.Dated() && c.src.NotNull && !c.dst.NotNull && c.rule == nil
+		switch {
+		case !c.losesZeroDates() && !zeroDefault:
+		case c.src.NotNull && c.dst.Type.Can(catalog.NonFinite):
+			sql := fmt.Sprintf("COALESCE(%s, %s)", p.Dialect.Quote(c.dst.Name), p.Dialect.Spelling().Literal(c.dst.Type, "-infinity"))
+			x.Parts[i].Column, x.Parts[i].Expr = "", &catalog.Expr{SQL: sql}
+			p.differs(t, catalog.KindIndex, src.Name, false, "it indexes %s, so that the NULLs which were zero dates stay equal", sql)
+		default:
+			p.differs(t, catalog.KindIndex, src.Name, true, "it no longer holds for rows whose %s was a zero date, as NULLs are distinct", name)
+		}
+	}
+}
+
 func (p *Planner) holdsNulls(t *table, x *catalog.Index) bool {
 	return slices.ContainsFunc(x.Columns(), func(name string) bool { return t.byName[name].profile != nil && t.byName[name].profile.Nulls })
 }
@@ -96,12 +140,21 @@ func (p *Planner) designPart(t *table, x *catalog.Index, part *catalog.IndexPart
 	var own *catalog.Collation
 	switch {
 	case e != nil:
+	case part.Prefix > 0 && !p.traits.PrefixIndexes && !x.Unique && p.fitsIndex(c, len(x.Parts)):
+		part.Column, part.Prefix = c.dst.Name, 0
+		return nil
 	case part.Prefix > 0 && !p.traits.PrefixIndexes:
 		template := p.Dialect.Spelling().Ops[catalog.OpSubstring]
 		if template == "" {
 			return errors.New("the target cannot index the start of a column")
 		}
-		*part = catalog.IndexPart{Expr: &catalog.Expr{SQL: fmt.Sprintf(template, p.Dialect.Quote(c.dst.Name), 1, part.Prefix)}, Descending: part.Descending}
+		length := part.Prefix
+		if !x.Unique {
+			length = min(length, p.traits.MaxIndexed/utf8.UTFMax/int64(len(x.Parts)))
+		}
+		sql := fmt.Sprintf(template, p.Dialect.Quote(c.dst.Name), 1, length)
+		*part = catalog.IndexPart{Expr: &catalog.Expr{SQL: sql}, Descending: part.Descending}
+		p.differs(t, catalog.KindIndex, x.Name, false, "it indexes %s, and serves only searches for that", sql)
 		return nil
 	case !p.like && part.Collation != nil && x.Unique && c.settled.Kind == catalog.Text:
 		e = &catalog.Expr{Tree: expr.Leaf(catalog.OpColumn, c.src.Name)}

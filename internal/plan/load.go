@@ -63,7 +63,9 @@ func (p *Planner) load(t *table) (*Table, error) {
 		}
 		specs[c], out.Load.Columns = &s, append(out.Load.Columns, &s)
 	}
-	out.Load.Key = keyOf(t, loaded)
+	if out.Load.Key = keyOf(t, loaded); len(out.Parts) > 0 {
+		out.Computed = p.computed(t)
+	}
 	for _, c := range t.columns {
 		line := &Column{Source: c.src.Name, SourceType: c.src.Type.Native, Target: c.dst.Name, TargetType: c.dst.Type.Native}
 		if specs[c] != nil {
@@ -77,6 +79,25 @@ func (p *Planner) load(t *table) (*Table, error) {
 // loaded returns the columns whose values the target does not make itself.
 func (p *Planner) loaded(t *table) []*column {
 	return slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return c.dst.Generated != nil || p.renumbered(c) })
+}
+
+// computed describes the columns that another engine computes from the same values as the source, or returns nil.
+func (p *Planner) computed(t *table) *convert.Table {
+	altered := func(c *column) bool { return c.transforms() != nil || p.renumbered(c) }
+	if p.refill() || p.Source.Engine.Name == p.design.Engine.Name || slices.ContainsFunc(t.columns, altered) {
+		return nil
+	}
+	out := &convert.Table{Name: t.src.Name, Key: []int{0}}
+	for _, c := range t.columns {
+		// Each engine prints a document in its own way.
+		if s := p.spec(c); c.dst.Generated != nil && s.Write.Kind != catalog.JSON {
+			out.Columns = append(out.Columns, &s)
+		}
+	}
+	if out.Columns == nil {
+		return nil
+	}
+	return out
 }
 
 func (p *Planner) verbatim(columns []*column) []catalog.Kind {

@@ -246,7 +246,13 @@ func (p *Planner) grantNoting(claims []claim, subject func(i int) (*table, strin
 	for i, c := range claims {
 		if *c.result != c.wishes[0] {
 			t, name := subject(i)
-			p.differs(t, c.kind, name, false, "it is named %s: its own name is too long, reserved or taken", *c.result)
+			why := "taken"
+			if wish := c.wishes[0]; p.names.cut(wish, 0) != wish {
+				why = "too long"
+			} else if p.Dialect.Legal(c.kind, wish) != wish {
+				why = "not allowed"
+			}
+			p.differs(t, c.kind, name, false, "it is named %s, as its own name is %s in the target", *c.result, why)
 		}
 	}
 }

@@ -49,6 +49,8 @@ type Table struct {
 	// Load says how the columns travel, and Into is the table that takes them.
 	Load convert.Table  `json:"load"`
 	Into *catalog.Table `json:"-"`
+	// Computed, if set, holds the generated columns whose values are compared with the source's after the load.
+	Computed *convert.Table `json:"-"`
 	// After lists the target tables that must be complete first.
 	After []catalog.Name `json:"after,omitempty"`
 	// Whole keeps it in one chunk.

@@ -268,7 +268,7 @@ func (p *Planner) fit() {
 	for _, change := range p.Dialect.Fit(p.design, p.Source.Engine) {
 		t := sources[change.Table]
 		if change.Kept {
-			p.differs(t, change.Kind, change.Name, false, "%s", change.Reason)
+			p.differs(t, change.Kind, change.Name, change.Loss, "%s", change.Reason)
 		} else {
 			p.omit(t, change.Kind, change.Name, "", "%s", change.Reason)
 		}

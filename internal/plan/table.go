@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -84,11 +86,11 @@ func (p *Planner) designChecks(t *table) {
 		}
 		sql, err := p.express(t, &src.Expr, nil, func(tr *expr.Translator) (string, error) { return tr.Condition(&src.Expr) })
 		if err != nil {
-			p.omit(t, catalog.KindCheck, src.Name, src.Expr.SQL, "%v", err)
+			p.omit(t, catalog.KindCheck, cmp.Or(src.Name, "("+src.Expr.SQL+")"), src.Expr.SQL, "%v", err)
 			continue
 		}
 		c := *src
-		c.Expr, c.Local, c.Comment = catalog.Expr{SQL: sql}, src.Local && p.like, p.ruleComment(t, catalog.KindCheck, src.Name, src.Comment)
+		c.Expr.SQL, c.Local, c.Comment = sql, src.Local && p.like, p.ruleComment(t, catalog.KindCheck, src.Name, src.Comment)
 		add(&c, src.Name, t.targetNames(columnsOf(&src.Expr)))
 	}
 	for _, c := range t.columns {
@@ -142,10 +144,24 @@ func (p *Planner) designForeignKeys(t *table) {
 		k.Columns, k.DeleteColumns = t.targetNames(src.Columns), t.targetNames(src.DeleteColumns)
 		k.Parent, k.ParentColumns = parent.dst.Name, parent.targetNames(src.ParentColumns)
 		k.Comment = p.ruleComment(t, catalog.KindForeignKey, src.Name, src.Comment)
+		k.Advice = looseMatch(parent, src.ParentColumns)
 		t.dst.ForeignKeys = append(t.dst.ForeignKeys, &k)
 		claims = append(claims, p.partName(t, catalog.KindForeignKey, src.Name, k.Columns, "fkey", &k.Name))
 	}
 	p.names.grant(claims...)
+}
+
+// looseMatch says how rows that have a parent in the source may have none in the target.
+func looseMatch(parent *table, columns []string) string {
+	for _, name := range columns {
+		switch c := parent.byName[name]; {
+		case c.collation.Fold != catalog.FoldNone && c.dst.Collation.Fold == catalog.FoldNone:
+			return fmt.Sprintf("the source matches these keys without %s, which --collation insensitive keeps", c.collation.Fold)
+		case c.collation.Pad && !c.dst.Collation.Pad:
+			return fmt.Sprintf("the source matches these keys without trailing spaces, which --cast 'column %s.%s using right-trim' on each of their columns cuts", parent.src.Name.Name, name)
+		}
+	}
+	return ""
 }
 
 func keyName(k *catalog.ForeignKey) string {

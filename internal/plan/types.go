@@ -75,8 +75,8 @@ func (p *Planner) ask() (questions []Question) {
 		requests, _ := p.requests(t)
 		for i, c := range t.columns {
 			declared := c.src.Type
-			// A strict plan must know whether zero dates occur; any other learns it while it copies.
-			ask := p.Job.Strict && !p.like && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells
+			// A strict plan, a unique key and a generated column must know whether zero dates occur; all else learns it during the copy.
+			ask := !p.like && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || !p.refill() && mindsNulls(t.src, c.src))
 			if !p.refill() && !c.cast() {
 				ask = ask || declared.Loose && !p.like || p.Dialect.WantsProfile(requests[i])
 			}
@@ -92,8 +92,21 @@ func (p *Planner) ask() (questions []Question) {
 	return questions
 }
 
+// mindsNulls reports whether a unique key or a generated column uses c.
+func mindsNulls(t *catalog.Table, c *catalog.Column) bool {
+	return slices.ContainsFunc(t.Indexes, func(x *catalog.Index) bool { return x.Unique && !x.Primary && slices.Contains(x.Columns(), c.Name) }) ||
+		slices.ContainsFunc(t.Columns, func(g *catalog.Column) bool {
+			return g.Generated != nil && slices.Contains(columnsOf(g.Generated), c.Name)
+		})
+}
+
+// losesZeroDates reports whether a scan has found zero dates that will become NULL.
+func (c *column) losesZeroDates() bool {
+	return c.profile != nil && c.profile.Seen&catalog.ZeroDates != 0 && c.dst.Type.Dated() && !c.dst.Type.Can(catalog.ZeroDates)
+}
+
 // requests describes a table's columns and keys to the dialect.
-func (p *Planner) requests(t *table) (requests []endpoint.ColumnRequest, keys [][]int) {
+func (p *Planner) requests(t *table) (requests []endpoint.ColumnRequest, keys []endpoint.Key) {
 	position := map[string]int{}
 	for i, c := range t.columns {
 		position[c.src.Name] = i
@@ -106,12 +119,15 @@ func (p *Planner) requests(t *table) (requests []endpoint.ColumnRequest, keys []
 			From:   p.Source.Engine, Cast: c.cast(), Insensitive: p.Job.Collation == job.CollationInsensitive, Profile: c.profile,
 		})
 	}
-	addKey := func(names []string) {
-		var key []int
+	addKey := func(names []string, partial bool) {
+		key, parts := endpoint.Key{Partial: partial}, len(names)
+		if partial {
+			parts++
+		}
 		for _, name := range names {
-			key = append(key, position[name])
+			key.Columns = append(key.Columns, position[name])
 			r := &requests[position[name]]
-			r.KeyParts = max(r.KeyParts, len(names))
+			r.KeyParts = max(r.KeyParts, parts)
 		}
 		keys = append(keys, key)
 	}
@@ -128,11 +144,11 @@ func (p *Planner) requests(t *table) (requests []endpoint.ColumnRequest, keys []
 			requests[position[name]].Indexed = true
 		}
 		if x.Unique {
-			addKey(append(whole, used...))
+			addKey(append(whole, used...), x.Where != nil)
 		}
 	}
 	for _, k := range t.src.ForeignKeys {
-		addKey(k.Columns)
+		addKey(k.Columns, false)
 	}
 	return requests, keys
 }

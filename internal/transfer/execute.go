@@ -55,6 +55,9 @@ func (r *run) execute(ctx context.Context) error {
 	} else if err != nil {
 		return unfinished(ctx, err)
 	}
+	if err := r.compareComputed(ctx); err != nil {
+		return unfinished(ctx, err)
+	}
 	r.releaseSource()
 	for _, s := range r.plan.Statements {
 		if s.Phase == endpoint.PhaseAfter {
@@ -90,15 +93,17 @@ func (r *run) apply(ctx context.Context, s endpoint.Statement, of *plan.Table) e
 		section = event.Before
 	}
 	err := r.step(ctx, event.Event{Section: section, Step: s.Step, Object: s.Object, Table: of}, func() (int, error) {
+		var err error
 		if s.Violations != "" {
-			if err := r.findViolations(ctx, s); err != nil {
-				return 0, err
-			}
+			err = r.findViolations(ctx, s)
 		}
-		if len(s.SQL) == 0 {
-			return 1, nil
+		if err == nil && len(s.SQL) > 0 {
+			err = r.target.Exec(ctx, slices.Concat(s.Setup, s.SQL)...)
 		}
-		return 1, r.target.Exec(ctx, slices.Concat(s.Setup, s.SQL)...)
+		if err != nil && s.Advice != "" && !errors.Is(err, endpoint.ErrConnection) {
+			err = fmt.Errorf("%w; %s", err, s.Advice)
+		}
+		return 1, err
 	})
 	if err != nil && (s.Phase == endpoint.PhaseBefore || s.Essential || ctx.Err() != nil || errors.Is(err, endpoint.ErrConnection)) {
 		return fmt.Errorf("target: %s: %w", s.Object, err)

@@ -28,7 +28,7 @@ func (r *run) makePlan(ctx context.Context) error {
 	if source.SameFile(target) {
 		return plan.Refusef("the source and the target are the same file, which cannot be written while it is read; nothing was written. Copy to another file")
 	}
-	if r.source, err = connect(ctx, r, "source", source, endpoint.Address.OpenSource); err != nil {
+	if r.source, err = connect(ctx, r, "source", &source, endpoint.Address.OpenSource); err != nil {
 		return err
 	}
 	if r.job.Target != "" {
@@ -104,7 +104,8 @@ func (r *run) parse(in *plan.Inputs) (source, target endpoint.Address, err error
 }
 
 func (r *run) openTarget(ctx context.Context, address endpoint.Address, in *plan.Inputs) (err error) {
-	if r.target, err = connect(ctx, r, "target", address, endpoint.Address.OpenTarget); err != nil {
+	r.targetAddress = address
+	if r.target, err = connect(ctx, r, "target", &r.targetAddress, endpoint.Address.OpenTarget); err != nil {
 		return err
 	}
 	engine := r.target.Engine()

@@ -37,6 +37,8 @@ type run struct {
 	target   endpoint.Target
 	tables   map[catalog.Name]*catalog.Table
 	plan     *plan.Plan
+	// targetAddress has any password that was asked for.
+	targetAddress endpoint.Address
 }
 
 // maxDefaultJobs keeps a big machine from taking more connections than a server is likely to spare.
@@ -84,7 +86,7 @@ func Inspect(ctx context.Context, j *job.Copy, options Options) (*catalog.Catalo
 		return nil, err
 	}
 	r.jobs = 1
-	if r.source, err = connect(ctx, r, "source", address, endpoint.Address.OpenSource); err != nil {
+	if r.source, err = connect(ctx, r, "source", &address, endpoint.Address.OpenSource); err != nil {
 		return nil, cause(ctx, err)
 	}
 	err = guard(func() error {
@@ -157,15 +159,15 @@ func parseAddress(side, text string) (endpoint.Address, error) {
 	return address, nil
 }
 
-func connect[T any](ctx context.Context, r *run, side string, address endpoint.Address, open func(endpoint.Address, context.Context) (T, error)) (T, error) {
-	opened, err := open(address, ctx)
+func connect[T any](ctx context.Context, r *run, side string, address *endpoint.Address, open func(endpoint.Address, context.Context) (T, error)) (T, error) {
+	opened, err := open(*address, ctx)
 	if errors.Is(err, endpoint.ErrLogin) && address.Password == "" && r.options.Password != nil {
 		password, askErr := r.options.Password(address.String())
 		if askErr != nil {
 			return opened, askErr
 		}
 		address.Password = endpoint.Secret(password)
-		opened, err = open(address, ctx)
+		opened, err = open(*address, ctx)
 	}
 	if err != nil {
 		return opened, fmt.Errorf("%s %s: %w", side, address, err)
