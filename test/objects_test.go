@@ -1,9 +1,13 @@
 package test
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"testing"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
 
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/internal/testdb"
@@ -81,6 +85,32 @@ func TestSQLiteObjects(t *testing.T) {
 	target := twin(t, fixture(t, testdb.SQLite, "objects.sqlite.sql"))
 	expect(t, target, "INSERT INTO a_last VALUES ('three'); SELECT id, what FROM log", "1|one", "2|two", "3|three")
 	expect(t, target, "SELECT typeof(v) FROM loose", "integer", "real", "text", "blob", "null")
+}
+
+func TestSQLiteVirtualTables(t *testing.T) {
+	t.Parallel()
+	// match runs a script with the module, and returns the rows that it then finds.
+	match := func(db *testdb.DB, script string) (n int) {
+		conn, err := sqlite3.Open(db.URL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Close()
+		if err := errors.Join(fts5.Register(conn), conn.Exec(script)); err != nil {
+			t.Fatal(err)
+		}
+		count, _, err := conn.Prepare("SELECT count(*) FROM words WHERE words MATCH 'hello'")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer count.Close()
+		count.Step()
+		return count.ColumnInt(0)
+	}
+	source, target := testdb.New(t, testdb.SQLite), testdb.New(t, testdb.SQLite)
+	match(source, "CREATE VIRTUAL TABLE words USING fts5(body); INSERT INTO words VALUES ('hello world'), ('other')")
+	allCarried(t, mustCopy(t, source, target, decant.Job{}))
+	equal(t, "matches", match(target, "INSERT INTO words VALUES ('hello again')"), 2)
 }
 
 func TestSpatialValuesWithPostGIS(t *testing.T) {
