@@ -25,6 +25,8 @@ type Table struct {
 	Collation Collation `json:"collation,omitzero"`
 	// Definition is the whole native statement, from engines that keep it.
 	Definition string `json:"definition,omitempty"`
+	// RowID is a name for the number that the engine gives each row, if no column holds it.
+	RowID string `json:"rowID,omitempty"`
 	// PartitionBy is the native clause that divides the table.
 	PartitionBy string `json:"partitionBy,omitempty"`
 	// Hollow marks a partitioned table whose rows all lie in other tables: its partitions.

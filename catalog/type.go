@@ -74,6 +74,10 @@ type Type struct {
 	Depth int `json:"depth,omitempty"`
 	// Inexact marks a Decimal, or the numbers in JSON, that are stored as 64-bit floats.
 	Inexact bool `json:"inexact,omitempty"`
+	// Rounds means that the engine may round or cut a value for it, in ways that the other fields do not tell.
+	Rounds bool `json:"rounds,omitempty"`
+	// Coerces means that text which looks like a number is stored as that number.
+	Coerces bool `json:"coerces,omitempty"`
 	// Loose means that the declaration is only a hint, which the values must
 	// confirm before they go to another engine.
 	Loose bool `json:"loose,omitempty"`

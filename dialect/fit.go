@@ -83,5 +83,7 @@ func (f *Fitter) StepByOne(c *catalog.Column) {
 		f.DropIdentity(c, "the target cannot count down")
 	case counter.Step > 1:
 		f.Keep("identity", c.Name, "it counts in steps of 1, not %d", counter.Step)
+	case counter.Next != nil && counter.Next.Sign() <= 0:
+		f.Keep("identity", c.Name, "it goes on from 1, not %s", counter.Next)
 	}
 }

@@ -50,6 +50,7 @@ var (
 )
 
 var (
+	straySecret   = regexp.MustCompile(`(?i)(password|passwd|pwd)\s*=`)
 	schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+]+):`)
 	hostPattern   = regexp.MustCompile(`^((\[[0-9A-Za-z:.%]+\]|[^\s:\[\]@#,]*)(:[0-9]{1,5})?(,|$))*$`)
 	portPattern   = regexp.MustCompile(`:([0-9]+)(,|$)`)
@@ -101,7 +102,8 @@ func (a *Address) parse(rest string) error {
 	}
 	rest, query, _ := strings.Cut(rest, "?")
 	host, path, _ := strings.Cut(rest, "/")
-	if !validHost(host) {
+	// An option that lacks its ? would be printed as part of the name.
+	if !validHost(host) || straySecret.MatchString(rest) {
 		return wrong
 	}
 	a.Host, a.Path, a.Options, a.Secrets = host, unescape(path), url.Values{}, map[string]Secret{}

@@ -74,7 +74,7 @@ func TestPasswordsAsWrittenOrEncoded(t *testing.T) {
 func TestWrongAddressesHideTheirPasswords(t *testing.T) {
 	for _, text := range []string{
 		"", "disk:", "other://ann:hunter2@host/shop.disk", "server:ann:hunter2@host", "server://ann:hunter2/shop", "server://ann:hunter2@host:port/shop",
-		"server://ann:hunter2@host:65536/shop", "server://host/shop?password=a&hunter2", "host=a password=hunter2", "ann:hunter2@tcp(host)/shop",
+		"server://ann:hunter2@host:65536/shop", "server://host/shop?password=a&hunter2", "server://host/shop&password=hunter2", "host=a password=hunter2", "ann:hunter2@tcp(host)/shop",
 	} {
 		_, err := ParseAddress(text)
 		if _, usage := errors.AsType[*job.UsageError](err); !usage || strings.Contains(err.Error(), "hunter2") {

@@ -37,10 +37,14 @@ type Dialect interface {
 	Fit(design *catalog.Catalog, from catalog.Engine) []Change
 	// Script returns the statements that create a design.
 	Script(design *catalog.Catalog, from catalog.Engine) []Statement
-	// Relax returns the statement that lets a column that was created NOT NULL take NULLs.
-	Relax(table catalog.Name, column *catalog.Column) string
 	// Refill returns the statements that follow a load into tables that were already there.
 	Refill(tables *catalog.Catalog) []Statement
+}
+
+// A Relaxer is a Dialect that has no zero dates, and makes room for the NULLs that they become.
+type Relaxer interface {
+	// Relax returns the statement that lets a column that was created NOT NULL take NULLs.
+	Relax(table catalog.Name, column *catalog.Column) string
 }
 
 // A Stager is a Dialect whose Target enforces existing foreign keys at the end
@@ -122,9 +126,8 @@ type Mapping struct {
 	Collation catalog.Collation
 	// Guard is a native condition that keeps out what the source type kept out.
 	Guard string
-	// Note says how the values differ in the target. Loss marks a difference in meaning.
+	// Note says how the values differ in the target.
 	Note string
-	Loss bool
 }
 
 // A Change is something that a design lost, or keeps in another form, to fit an engine.

@@ -43,6 +43,8 @@ type SnapshotOptions struct {
 // A Snapshot is a source at one point in time. Its methods may be called concurrently.
 type Snapshot interface {
 	Catalog() *catalog.Catalog
+	// Relations lists the tables and views that its schemas had at that point, asked for or not.
+	Relations() []Relation
 	// Readers is how many Read and Split calls can be open at once. Further ones wait.
 	Readers() int
 	// Caveats say where the snapshot is weaker or slower than was asked.

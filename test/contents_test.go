@@ -102,7 +102,7 @@ const postgresDefinitions = `
 	CREATE TEMP VIEW relations AS SELECT oid, oid::regclass::text AS name, relkind, relpersistence, reloptions, relpartbound, relrowsecurity, relreplident FROM pg_class WHERE relnamespace IN (TABLE own);
 	SELECT name, relkind, relpersistence = 'u' AND relkind <> 'S', reloptions, relrowsecurity, relreplident, pg_get_expr(relpartbound, oid), pg_get_partkeydef(oid), pg_get_viewdef(oid), pg_get_indexdef(oid),
 	  obj_description(oid, 'pg_class'), ARRAY(SELECT inhparent::regclass FROM pg_inherits WHERE inhrelid = oid) FROM relations ORDER BY 1;
-	SELECT name, attname, format_type(atttypid, atttypmod), attnotnull, attidentity, attgenerated, attcollation::regcollation, pg_get_expr(adbin, adrelid), col_description(attrelid, attnum)
+	SELECT name, attname, format_type(atttypid, atttypmod), attnotnull, attidentity, attgenerated, attstorage, attstattarget, attoptions, attcollation::regcollation, pg_get_expr(adbin, adrelid), col_description(attrelid, attnum)
 	  FROM relations r JOIN pg_attribute ON attrelid = r.oid LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
 	  WHERE attnum > 0 AND NOT attisdropped AND relkind NOT IN ('i', 'I', 'S') ORDER BY 1, attnum;
 	SELECT conrelid::regclass::text, conname, pg_get_constraintdef(oid), convalidated, obj_description(oid, 'pg_constraint') FROM pg_constraint
@@ -111,6 +111,7 @@ const postgresDefinitions = `
 	SELECT oid::regprocedure::text, CASE WHEN prokind <> 'a' THEN pg_get_functiondef(oid) END, obj_description(oid, 'pg_proc') FROM pg_proc WHERE pronamespace IN (TABLE own) ORDER BY 1;
 	SELECT oid::regtype::text, typtype, typnotnull, typdefault, ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) FROM pg_type t WHERE typnamespace IN (TABLE own) ORDER BY 1;
 	SELECT schemaname, sequencename, data_type, start_value, min_value, max_value, increment_by, cycle, cache_size, last_value FROM pg_sequences ORDER BY 1, 2;
+	SELECT indexrelid::regclass FROM pg_index WHERE indisclustered;
 	SELECT * FROM pg_policies ORDER BY 1, 2, 3;
 	SELECT * FROM pg_rules WHERE schemaname <> 'pg_catalog' ORDER BY 1, 2, 3;
 	SELECT extname, extnamespace::regnamespace FROM pg_extension ORDER BY 1`

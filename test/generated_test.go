@@ -56,7 +56,7 @@ func TestGeneratedValuesThatDifferAreAFailure(t *testing.T) {
 	source := database(t, testdb.MySQL, `CREATE TABLE t (s varchar(9) COLLATE utf8mb4_0900_bin, low varchar(9) AS (lower(s)) STORED, n int AS (char_length(s)));
 		INSERT INTO t (s) VALUES ('A'), ('Ȼ')`)
 	_, err := tryCopy(t, source, testdb.New(t, testdb.MariaDB), decant.Job{})
-	wantError(t, err, "other values for low", "--cast 'column t.low drop extra'")
+	wantError(t, err, "other values for t.low", "--cast 'column t.low drop extra'")
 	equal(t, "incomplete", errors.As(err, new(*decant.IncompleteError)), true)
 
 	target := testdb.New(t, testdb.MariaDB)

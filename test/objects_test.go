@@ -84,7 +84,8 @@ func TestSQLiteObjects(t *testing.T) {
 	t.Parallel()
 	target := twin(t, fixture(t, testdb.SQLite, "objects.sqlite.sql"))
 	expect(t, target, "INSERT INTO a_last VALUES ('three'); SELECT id, what FROM log", "1|one", "2|two", "3|three")
-	expect(t, target, "SELECT typeof(v) FROM loose", "integer", "real", "text", "blob", "null")
+	expect(t, target, "SELECT typeof(v) FROM loose WHERE rowid < 9", "integer", "real", "text", "blob", "null")
+	expect(t, target, "SELECT v FROM loose WHERE rowid = 70; PRAGMA user_version", "far", "42")
 }
 
 func TestSQLiteVirtualTables(t *testing.T) {

@@ -158,3 +158,22 @@ func TestUniqueIndexWithItsOwnCollation(t *testing.T) {
 			}
 		})
 }
+
+func TestAKeyTakesOnlyTheTypeOfItsParentsCast(t *testing.T) {
+	t.Parallel()
+	target, _ := copied(t, testdb.SQLite, testdb.Postgres, `CREATE TABLE p (id int PRIMARY KEY, flag decimal(2,1)); CREATE TABLE c (n int, p int DEFAULT 1 REFERENCES p);
+		INSERT INTO p VALUES (1, '0.0'); INSERT INTO c VALUES (1, NULL)`,
+		decant.Job{Casts: []string{"column p.id to smallint drop default set not null", "column p.flag using tinyint-to-boolean"}})
+	expect(t, target, "INSERT INTO c (n) VALUES (2) RETURNING p, pg_typeof(p); SELECT flag FROM p", "1|smallint", "f")
+}
+
+func TestNumbersThatMySQLParsesAnew(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.MySQL, "CREATE TABLE t (doc json); INSERT INTO t VALUES ('[1.5]')")
+	mustCopy(t, source, testdb.New(t, testdb.MySQL), decant.Job{Strict: true})
+
+	source.Exec(t, "INSERT INTO t VALUES (json_array(12345678901234567.89))")
+	_, err := tryCopy(t, source, testdb.New(t, testdb.MySQL), decant.Job{Strict: true})
+	wantRefusal(t, err, "over 15 digits")
+	equal(t, "counted", mustCopy(t, source, testdb.New(t, testdb.MySQL), decant.Job{}).Conversions[0].Values, int64(1))
+}

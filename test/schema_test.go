@@ -202,3 +202,22 @@ func TestRulesThatATypeBroughtAreNamed(t *testing.T) {
 		equal(t, "not carried", subjects(plan.NotCarried), []string{"label t (e)"})
 	}
 }
+
+func TestWhatMySQLsCatalogGetsWrong(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.MySQL, `SET time_zone = '+09:00';
+		CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, at timestamp NOT NULL DEFAULT '2038-01-19 12:14:07', e enum('👍', '👎', 'a'), s set('a', 'b'));
+		CREATE TABLE kept (id int AUTO_INCREMENT PRIMARY KEY, e enum('a\0', 'b') COMMENT 'a\0') ENGINE = ARCHIVE; INSERT INTO kept VALUES (1, 'b'), (2, 'b')`)
+	toEachEngine(t, source, func(t *testing.T, target *testdb.DB, report *decant.Report) {
+		equal(t, "the counter is listed", slices.Contains(subjects(report.Plan.NotCarried), "counter t.id"), false)
+		accepts(t, target, "INSERT INTO t (e, s) VALUES ('a', 'a,b'), ('a', '')")
+		refuses(t, target, "INSERT INTO t (s) VALUES ('a,c')")
+		equal(t, "rows", rowsOf(t, target, "t", "id, at"), []string{"1|2038-01-19 03:14:07", "2|2038-01-19 03:14:07"})
+	})
+}
+
+func TestPeriodsAreListed(t *testing.T) {
+	t.Parallel()
+	_, report := copied(t, testdb.MariaDB, testdb.MariaDB, "CREATE TABLE t (id int, s date, e date, PERIOD FOR p (s, e), UNIQUE (id, p WITHOUT OVERLAPS))", decant.Job{})
+	equal(t, "not carried", subjects(report.Plan.NotCarried), []string{"period t (p)"})
+}

@@ -208,7 +208,7 @@ func offerMove(t *testing.T, db *testdb.DB, id int, movers *sync.WaitGroup) {
 	}
 }
 
-func TestLooseReadersTakeNoLock(t *testing.T) {
+func TestLooseReadersShareNoSnapshot(t *testing.T) {
 	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
 		address := shelves(t, e).Tap(t, func(sent string) bool {
 			for _, sign := range []string{"FLUSH", "BACKUP", "LOCK TABLES", "pg_export_snapshot"} {
@@ -243,16 +243,33 @@ func TestFewerConnectionsThanJobs(t *testing.T) {
 	})
 }
 
-// TRUNCATE and rebuilding a table are outside every engine's snapshots, where the table would read as empty.
-func TestTableEmptiedDuringTheCopy(t *testing.T) {
+// DDL is outside every engine's snapshots: the table would read as empty, or as another.
+func TestMySQLHoldsWhatItReads(t *testing.T) {
 	onEach(t, mysqlFamily, func(t *testing.T, e testdb.Engine) {
-		for _, statement := range []string{"TRUNCATE there", "ALTER TABLE there ENGINE = InnoDB, ALGORITHM = COPY"} {
-			source := shelves(t, e)
-			target, _, err := copyShelves(t, source.URL, decant.Job{}, func() { source.Exec(t, statement) })
-			wantError(t, err, "source", "there", "definition has changed")
-			equal(t, "tables left", tablesOf(t, target), []string{})
-		}
+		source := shelves(t, e)
+		mustCopyShelves(t, source.URL, decant.Job{}, func() {
+			for _, statement := range []string{"TRUNCATE there", "RENAME TABLE here TO gone"} {
+				wantError(t, source.Try("SET lock_wait_timeout = 1; "+statement), "Lock wait timeout")
+			}
+		})
 	})
+}
+
+func TestPartitionThatAppearsBeforeTheSnapshot(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.Postgres, "CREATE TABLE t (n int) PARTITION BY LIST (n); CREATE TABLE rest PARTITION OF t DEFAULT; INSERT INTO t VALUES (1), (2)")
+	var once sync.Once
+	address := source.Tap(t, func(sent string) bool {
+		if strings.Contains(sent, "LOCK TABLE") {
+			once.Do(func() {
+				source.Exec(t, "DELETE FROM t WHERE n = 2; CREATE TABLE two PARTITION OF t FOR VALUES IN (2); INSERT INTO t VALUES (2)")
+			})
+		}
+		return false
+	})
+	target := testdb.New(t, testdb.SQLite)
+	mustCopy(t, &testdb.DB{URL: address}, target, decant.Job{})
+	expect(t, target, "SELECT n FROM t ORDER BY n", "1", "2")
 }
 
 func TestPostgresHoldsWhatItReads(t *testing.T) {

@@ -142,10 +142,13 @@ func keyName(quoted []byte) string {
 	return string(quoted[1 : len(quoted)-1])
 }
 
-// fragileNumber is false for signed whole 64-bit numbers, and for those that even a
+// fragileNumber is false for whole 64-bit numbers, and for those that even a
 // fast parser reads exactly: up to 15 digits and a power of ten up to 22.
 func fragileNumber(number []byte) bool {
 	if _, err := strconv.ParseInt(string(number), 10, 64); err == nil {
+		return false
+	}
+	if _, err := strconv.ParseUint(string(number), 10, 64); err == nil {
 		return false
 	}
 	plain, err := AppendDecimal(nil, number)

@@ -55,7 +55,7 @@ type inspector struct {
 	// The database that is being read: its name, its wanted tables, and all its relations.
 	schema      string
 	tables      map[string]*catalog.Table
-	relations   []catalog.Ref
+	relations   map[string]catalog.Ref
 	syntax      *expr.Syntax
 	counters    map[*catalog.Table]string
 	definitions map[*catalog.Table]string
@@ -71,7 +71,7 @@ func (in *inspector) inspect(relations []endpoint.Relation) (*catalog.Catalog, e
 		in.catalog.FoldsTables = r.text(0) != "0"
 	}
 	for _, in.schema = range in.schemas {
-		in.tables, in.relations, in.syntax = map[string]*catalog.Table{}, nil, mysql.Syntax(in.schema)
+		in.tables, in.relations, in.syntax = map[string]*catalog.Table{}, map[string]catalog.Ref{}, mysql.Syntax(in.schema)
 		for _, r := range relations {
 			if r.Name.Schema == in.schema {
 				in.tables[r.Name.Name] = &catalog.Table{Name: r.Name, View: r.View}
@@ -80,7 +80,7 @@ func (in *inspector) inspect(relations []endpoint.Relation) (*catalog.Catalog, e
 		in.readTables()
 		in.readColumns()
 		in.readIndexes()
-		in.readGroupedCounters()
+		in.completeCounters()
 		in.readForeignKeys()
 		in.readChecks()
 		in.readObjects()
@@ -150,7 +150,7 @@ func (in *inspector) readTables() {
 			ref.Kind = catalog.KindSequence
 			in.readSequence(ref.Name, r.text(8))
 		}
-		in.relations = append(in.relations, ref)
+		in.relations[ref.Name.Name] = ref
 		t, engine := in.tables[r.text(0)], r.text(2)
 		if t == nil {
 			continue

@@ -45,14 +45,18 @@ func (in *inspector) readIndexes() {
 		})
 }
 
-// readGroupedCounters finds the AUTO_INCREMENT columns that lead no index, as MyISAM allows. The table keeps no counter for those.
-func (in *inspector) readGroupedCounters() {
+// completeCounters finds the counters that the server does not keep: that of a table which has never
+// had a row, and that of a column which leads no index, as MyISAM allows.
+func (in *inspector) completeCounters() {
 	for _, t := range in.tables {
 		for _, c := range t.Columns {
-			if c.Identity == nil || slices.ContainsFunc(t.Indexes, func(x *catalog.Index) bool { return len(x.Parts) > 0 && x.Parts[0].Column == c.Name }) {
+			if c.Identity == nil {
 				continue
 			}
-			c.Identity.Grouped = true
+			c.Identity.Grouped = !slices.ContainsFunc(t.Indexes, func(x *catalog.Index) bool { return len(x.Parts) > 0 && x.Parts[0].Column == c.Name })
+			if !in.source || !c.Identity.Grouped && c.Identity.Counter.Next != nil {
+				continue
+			}
 			for _, next := range in.texts("SELECT GREATEST(COALESCE(MAX(" + quoter.Quote(c.Name) + "), 0), 0) + 1 FROM " + quoter.Qualify(t.Name)) {
 				c.Identity.Counter.Next, _ = new(big.Int).SetString(next, 10)
 			}
@@ -121,6 +125,7 @@ func (in *inspector) readChecks() {
 				return
 			}
 		}
+		in.losePeriod(t, r.text(0), e)
 		t.Checks = append(t.Checks, &catalog.Check{Name: r.text(0), Expr: *e, Rule: catalog.Rule{Disabled: r.text(2) == "NO"}})
 	})
 }

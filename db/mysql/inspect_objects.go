@@ -9,6 +9,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/mysql"
+	"github.com/decantdb/decant/expr"
 )
 
 var (
@@ -24,14 +25,14 @@ func (in *inspector) readObjects() {
 		// The server leaves the current database out of the text of a view.
 		in.fetch("USE " + quoter.Quote(in.schema))
 	}
-	var functions []catalog.Ref
+	functions := map[string]catalog.Ref{}
 	for _, r := range in.fetch("SELECT ROUTINE_TYPE, ROUTINE_NAME, SECURITY_TYPE FROM information_schema.ROUTINES WHERE ROUTINE_SCHEMA = " + schema + " ORDER BY 1, 2") {
 		o := in.object(r.text(0), r.text(1), 2, 1)
 		if o.LateBound = true; r.text(2) == "DEFINER" {
 			o.Caveat = definerCaveat
 		}
 		if o.Kind == catalog.KindFunction {
-			functions = append(functions, o.Ref)
+			functions[strings.ToLower(o.Name.Name)] = o.Ref
 		}
 	}
 	for _, r := range in.fetch("SELECT TABLE_NAME, VIEW_DEFINITION, SECURITY_TYPE FROM information_schema.VIEWS WHERE TABLE_SCHEMA = " + schema + " ORDER BY 1") {
@@ -39,21 +40,27 @@ func (in *inspector) readObjects() {
 		if r.text(2) == "DEFINER" {
 			o.Caveat = definerCaveat
 		}
-		for _, ref := range in.relations {
-			if ref != o.Ref && strings.Contains(r.text(1), quoter.Qualify(ref.Name)) {
-				o.Needs = append(o.Needs, ref)
-			}
-		}
-		for _, ref := range functions {
-			if strings.Contains(strings.ToLower(r.text(1)), strings.ToLower(quoter.Quote(ref.Name.Name))+"(") {
-				o.Needs = append(o.Needs, ref)
-			}
-		}
+		o.Needs = in.needs(r.text(1), functions)
 	}
 	in.readTriggers()
 	for _, r := range in.tolerate("SELECT EVENT_NAME FROM information_schema.EVENTS WHERE EVENT_SCHEMA = " + schema + " ORDER BY 1") {
 		in.object("EVENT", r.text(0), 3, 1).Unusable = "it would start to run in the target while the source still runs it"
 	}
+}
+
+// needs finds the relations and functions in the text of a view, where each relation has its database in front.
+func (in *inspector) needs(view string, functions map[string]catalog.Ref) (refs []catalog.Ref) {
+	tokens, _ := mysql.Tokens(view) // the server printed it, so its quotes are closed
+	for i, t := range tokens {
+		ref, found := functions[strings.ToLower(t.Text)]
+		if found = found && t.Kind == expr.Quoted && tokens[i+1].Is("("); !found && i >= 2 && tokens[i-1].Is(".") && tokens[i-2].Text == in.schema {
+			ref, found = in.relations[t.Text]
+		}
+		if found && !slices.Contains(refs, ref) {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
 }
 
 // readTriggers keeps the order in which they fire, which is the order in which they are created.

@@ -3,6 +3,7 @@ package mysql
 import (
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -124,6 +125,11 @@ func (in *inspector) readDefault(t *catalog.Table, c *catalog.Column, shown stri
 	if constant == nil || constant.Text != "0" && constant.Text != "1" {
 		c.Type.Loose = c.Type.Loose && kind != catalog.Int
 	}
+	if in.source && constant != nil && !computed && kind == catalog.Instant && in.has("8.0", "") {
+		// It is shown in the time zone of the session that created it.
+		in.defaultFromDefinition(t, c)
+		return
+	}
 	// Floats are cut to six digits, bytes at a zero, and some characters and bytes become question marks.
 	dubious := kind == catalog.Float && c.Type.Width == 32 && shown != "0" || kind == catalog.Bytes && shown != "" && !in.maria() ||
 		strings.Contains(shown, "?") && (kind == catalog.Bytes || !strings.HasPrefix(c.Collation.Charset, "latin") && c.Collation.Charset != "utf8mb3")
@@ -147,15 +153,29 @@ func (in *inspector) repairDefault(t *catalog.Table, c *catalog.Column) {
 	if c.Type.Kind == catalog.Float {
 		return // six digits are nearly always all that was written
 	}
-	tokens, _ := mysql.Tokens(in.line(t, quoter.Quote(c.Name)+" "))
-	for i, token := range tokens {
-		if c.Type.Kind == catalog.Bytes && token.Is("DEFAULT") && tokens[i+1].Kind == expr.String {
-			c.Default = in.syntax.Parse(mysql.Literal(c.Type, tokens[i+1].Text), expr.Columns(t))
-			return
-		}
+	if c.Type.Kind == catalog.Bytes && in.defaultFromDefinition(t, c) {
+		return
 	}
 	in.lose(t, "default", c.Name, "the server shows it as "+c.Default.SQL+", where a question mark may stand for another character")
 	c.Default = nil
+}
+
+func (in *inspector) defaultFromDefinition(t *catalog.Table, c *catalog.Column) (found bool) {
+	tokens, _ := mysql.Tokens(in.line(t, quoter.Quote(c.Name)+" ")) // the server printed it, so its quotes are closed
+	for i, token := range tokens {
+		if token.Is("DEFAULT") && tokens[i+1].Kind == expr.String {
+			c.Default = in.syntax.Parse(mysql.Literal(c.Type, tokens[i+1].Text), expr.Columns(t))
+			return true
+		}
+	}
+	return false
+}
+
+// losePeriod lists MariaDB's period of application time, of which information_schema shows only the check.
+func (in *inspector) losePeriod(t *catalog.Table, check string, e *catalog.Expr) {
+	if in.source && in.has("", "10.4") && e.Tree != nil && e.Tree.Op == catalog.OpLess && in.line(t, "PERIOD FOR "+quoter.Quote(check)) != "" {
+		in.lose(t, "period", check, "its columns and their check arrive, but a key WITHOUT OVERLAPS becomes a plain unique key")
+	}
 }
 
 // repairLabels finds in the rows the labels that are shown with question marks for characters past U+FFFF.
@@ -175,9 +195,16 @@ func (in *inspector) repairLabels(t *catalog.Table, c *catalog.Column) {
 			}
 		}
 	}
-	c.Type.Native = mysql.Labelled(c.Type.Kind, labels)
+	// Labels that no row uses may now look alike.
+	c.Type.Labels = nil
 	for _, label := range labels {
-		if strings.Contains(label, "?") && !used[label] && c.Collation.Charset == "utf8mb4" {
+		if !slices.Contains(c.Type.Labels, label) {
+			c.Type.Labels = append(c.Type.Labels, label)
+		}
+	}
+	c.Type.Native = mysql.Labelled(c.Type.Kind, c.Type.Labels)
+	for _, label := range labels {
+		if strings.Contains(label, "?") && (!used[label] || len(labels) > len(c.Type.Labels)) && c.Collation.Charset == "utf8mb4" {
 			in.lose(t, "label", c.Name, "no row uses it, and the server shows it as "+mysql.String(label)+", where a question mark may stand for another character")
 			return
 		}

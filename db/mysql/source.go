@@ -3,17 +3,13 @@ package mysql
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/pool"
-	"github.com/decantdb/decant/db/internal/split"
 	"github.com/decantdb/decant/dialect"
-	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/job"
 )
@@ -60,11 +56,9 @@ func (s *source) Relations(ctx context.Context, schemas []string) ([]endpoint.Re
 	return s.control.relations(ctx, schemas)
 }
 
-type snapshot struct {
-	*pool.Fixed[*conn]
-	catalog *catalog.Catalog
-	caveats []string
-}
+type snapshot struct{ pool.Snapshot[*conn] }
+
+var _ endpoint.Splitter = (*snapshot)(nil)
 
 func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions) (_ endpoint.Snapshot, err error) {
 	schemas, err := s.schemas(ctx, options.Schemas)
@@ -86,18 +80,18 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 		if err != nil && (len(conns) == 0 || ctx.Err() != nil) {
 			return nil, err
 		} else if err != nil {
-			snap.caveats = append(snap.caveats, fmt.Sprintf("Only %d of %d readers could connect: %v.", len(conns), options.Readers, err))
+			snap.Warnings = append(snap.Warnings, fmt.Sprintf("Only %d of %d readers could connect: %v.", len(conns), options.Readers, err))
 			break
 		}
 		conns = append(conns, c)
 	}
 	var unlock string
 	if options.Loose {
-		snap.caveats = append(snap.caveats, "Each reader sees the source at a moment of its own.")
+		snap.Warnings = append(snap.Warnings, "Each reader sees the source at a moment of its own.")
 	} else if len(conns) > 1 {
 		var refused *serverError
 		if unlock, err = s.holdCommits(ctx, options.Tables); errors.As(err, &refused) {
-			snap.caveats = append(snap.caveats, fmt.Sprintf("One reader reads all tables, as several can share a point in time only if they start under a brief lock (%v). "+
+			snap.Warnings = append(snap.Warnings, fmt.Sprintf("One reader reads all tables, as several can share a point in time only if they start under a brief lock (%v). "+
 				"The RELOAD or LOCK TABLES privilege, or --consistency none, allows more.", refused))
 			_ = pool.NewFixed(conns[1:]).Close()
 			conns = conns[:1]
@@ -109,20 +103,51 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	for i := 0; i < len(conns) && err == nil; i++ {
 		err = conns[i].exec(ctx, "START TRANSACTION WITH CONSISTENT SNAPSHOT")
 	}
+	if err == nil {
+		err = conns[0].holdTables(ctx, options.Tables)
+	}
 	if unlock != "" {
 		// Success also proves that the lock held until now.
 		err = cmp.Or(err, s.control.exec(ctx, unlock))
+	}
+	// Each reader needs a hold of its own, or it would later queue behind an ALTER TABLE that waits for the first.
+	for i := 1; i < len(conns) && err == nil; i++ {
+		err = conns[i].holdTables(ctx, options.Tables)
+	}
+	if err == nil {
+		snap.Listed, err = conns[0].relations(ctx, schemas)
 	}
 	if err != nil {
 		return nil, err
 	}
 	// The catalog is outside the snapshot. Read after it, counters are past every row in it.
 	in := &inspector{conn: conns[0], ctx: ctx, schemas: schemas, source: true}
-	if snap.catalog, err = in.inspect(options.Tables); err != nil {
+	if snap.Described, err = in.inspect(options.Tables); err != nil {
 		return nil, err
 	}
-	snap.caveats, snap.Fixed = append(snap.caveats, in.caveats...), pool.NewFixed(conns)
+	snap.Warnings, snap.Fixed = append(snap.Warnings, in.caveats...), pool.NewFixed(conns)
 	return snap, nil
+}
+
+// holdTables keeps others from altering, renaming or emptying tables until the transaction
+// ends. A snapshot does not cover that: the rows of a dropped partition would just be gone.
+func (c *conn) holdTables(ctx context.Context, tables []endpoint.Relation) error {
+	const atOnce = 50
+	open := func(r endpoint.Relation) string { return "(SELECT 1 FROM " + quoter.Qualify(r.Name) + " WHERE FALSE)" }
+	if err := c.exec(ctx, "SET lock_wait_timeout = 5"); err != nil {
+		return err
+	}
+	for some := range slices.Chunk(tables, atOnce) {
+		if c.exec(ctx, "SELECT "+dialect.Join(some, open)) == nil {
+			continue
+		}
+		for _, r := range some {
+			if err := c.exec(ctx, open(r)); err != nil {
+				return fmt.Errorf("lock %s for reading: %w", r.Name, err)
+			}
+		}
+	}
+	return nil
 }
 
 // requireAllColumns refuses a table of which this user may read only some columns. The
@@ -184,65 +209,4 @@ func (s *source) holdCommits(ctx context.Context, tables []endpoint.Relation) (u
 		return "", err
 	}
 	return "UNLOCK TABLES", nil
-}
-
-func (s *snapshot) Catalog() *catalog.Catalog { return s.catalog }
-func (s *snapshot) Caveats() []string         { return s.caveats }
-
-// Split cuts the first column of the primary key, in whose order the rows are stored.
-func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endpoint.Chunk, error) {
-	key := t.PrimaryKey()
-	if key == nil || key.Parts[0].Prefix > 0 {
-		return nil, nil
-	}
-	column := t.Column(key.Parts[0].Column)
-	bound := boundOf(column)
-	if bound == nil {
-		return nil, nil
-	}
-	c, err := s.Get(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer s.Put(c)
-	by, table := quoter.Quote(column.Name), quoter.Qualify(t.Name)
-	if column.Type.Kind == catalog.Int {
-		rows, err := c.query(ctx, fmt.Sprintf("SELECT MIN(%s), MAX(%[1]s) FROM %s", by, table))
-		if err != nil {
-			return nil, err
-		}
-		if cuts, ok := split.Evenly(rows[0].text(0), rows[0].text(1), chunks, t.Rows); ok {
-			return split.At(by, cuts), nil
-		}
-	}
-	cuts, err := split.Walk(chunks, t.Rows, func(after string, skip int64) (string, error) {
-		rows, err := c.query(ctx, fmt.Sprintf("SELECT CAST(%s AS BINARY) FROM (SELECT %[1]s FROM %s%s ORDER BY 1 LIMIT %d, 1) cut",
-			by, table, dialect.If(after != "", " WHERE "+by+" > "+after), skip))
-		if err != nil || len(rows) == 0 {
-			return "", err
-		}
-		return bound(rows[0].text(0)), nil
-	})
-	return split.At(by, cuts), err
-}
-
-// boundOf returns what writes a column's bytes as a constant that compares as
-// the column sorts, or nil for a type that compares otherwise than it sorts.
-func boundOf(c *catalog.Column) func(stored string) string {
-	switch t := c.Type; {
-	case strings.HasPrefix(t.Native, "year"):
-		return nil
-	case t.Kind == catalog.Int || t.Kind == catalog.Decimal:
-		return func(stored string) string { return stored }
-	case t.Dated():
-		return mysql.String
-	case t.Kind == catalog.Bytes:
-		return func(stored string) string { return mysql.Literal(t, stored) }
-	case t.Kind == catalog.Text:
-		return func(stored string) string {
-			return fmt.Sprintf("_%s x'%s' COLLATE %s", c.Collation.Charset, hex.EncodeToString([]byte(stored)), c.Collation.Native)
-		}
-	default:
-		return nil
-	}
 }

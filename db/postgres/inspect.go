@@ -191,7 +191,8 @@ func (in *inspector) readColumns() {
 		Folding                                                      string
 	}
 	for _, r := range fetch[row](in, `
-		SELECT a.attrelid::bigint AS table, a.attname AS name, a.atttypid::bigint AS typeoid, format_type(a.atttypid, a.atttypmod) AS type, a.attnotnull AS notnull,
+		SELECT a.attrelid::bigint AS table, a.attname AS name, a.atttypid::bigint AS typeoid, format_type(a.atttypid, a.atttypmod) AS type,
+		  a.attnotnull`+in.since("18", " AND NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conrelid = a.attrelid AND contype = 'n' AND conkey[1] = a.attnum AND NOT convalidated)", "")+` AS notnull,
 		  pg_get_expr(d.adbin, d.adrelid) AS default, m.description AS comment,
 		  `+in.since("10", "a.attidentity AS identity,", "")+in.since("12", "a.attgenerated AS generated,", "")+`
 		  CASE WHEN a.attcollation <> t.typcollation THEN `+collationName("a.attcollation")+` END AS collation, `+in.folding("a.attcollation")+` AS folding

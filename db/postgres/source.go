@@ -71,11 +71,9 @@ func (s *source) Relations(ctx context.Context, schemas []string) (relations []e
 	return s.first.relations(ctx, schemas)
 }
 
-type snapshot struct {
-	*pool.Fixed[*conn]
-	catalog *catalog.Catalog
-	caveats []string
-}
+type snapshot struct{ pool.Snapshot[*conn] }
+
+var _ endpoint.Splitter = (*snapshot)(nil)
 
 // Snapshot locks the tables before it takes its point in time: an ALTER TABLE or
 // TRUNCATE after that point would otherwise make a table read as empty.
@@ -101,7 +99,10 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	if err != nil {
 		return nil, err
 	}
-	if snap.catalog, snap.caveats, err = inspect(ctx, leader, home, options.Tables, true); err != nil {
+	if snap.Described, snap.Warnings, err = inspect(ctx, leader, home, options.Tables, true); err != nil {
+		return nil, err
+	}
+	if snap.Listed, err = leader.relations(ctx, options.Schemas); err != nil {
 		return nil, err
 	}
 	if options.Readers > 1 {
@@ -116,11 +117,11 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 		if ctx.Err() != nil || leader.Broken() {
 			return nil, errors.Join(ctx.Err(), err)
 		} else if err != nil {
-			snap.caveats = append(snap.caveats, fmt.Sprintf("Only %d of %d readers could share the snapshot: %v.", len(conns), options.Readers, err))
+			snap.Warnings = append(snap.Warnings, fmt.Sprintf("Only %d of %d readers could share the snapshot: %v.", len(conns), options.Readers, err))
 		}
 	}
 	if options.Loose {
-		snap.caveats = append(snap.caveats, "Each reader sees the source at a moment of its own.")
+		snap.Warnings = append(snap.Warnings, "Each reader sees the source at a moment of its own.")
 	}
 	snap.Fixed = pool.NewFixed(conns)
 	return snap, nil
@@ -166,9 +167,6 @@ func (s *source) follower(ctx context.Context, join string) (*conn, error) {
 	}
 	return c, nil
 }
-
-func (s *snapshot) Catalog() *catalog.Catalog { return s.catalog }
-func (s *snapshot) Caveats() []string         { return s.caveats }
 
 // Split cuts by position in the table's file, which needs no key. Servers before 14
 // would scan the whole table for each such range, so there it cuts an integer key.

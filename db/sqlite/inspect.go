@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/sqlite"
@@ -33,29 +34,31 @@ type inspector struct {
 	catalog *catalog.Catalog
 	// err is the first error; queries after it do nothing.
 	err error
-	// definitions holds the statements of tables, views and indexes, by lower-case name.
+	// definitions holds the statements of tables, views and indexes, and tables the wanted ones, by folded name.
 	definitions map[string]string
+	tables      map[string]*catalog.Table
 }
 
 // inspect describes some relations and all other objects. source asks for sizes and counters too.
 func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, source bool) (*catalog.Catalog, error) {
-	in := &inspector{conn: c, ctx: ctx, catalog: &catalog.Catalog{Engine: c.engine, FoldsTables: true, FoldsColumns: true}, definitions: map[string]string{}}
+	in := &inspector{conn: c, ctx: ctx, catalog: &catalog.Catalog{Engine: c.engine, FoldsTables: true, FoldsColumns: true}, definitions: map[string]string{}, tables: map[string]*catalog.Table{}}
 	master := in.fetch("SELECT type, name, tbl_name, sql, rootpage FROM sqlite_master ORDER BY rowid")
 	for _, r := range master {
 		if r[0] != "trigger" {
-			in.definitions[strings.ToLower(r[1])] = r[3]
+			in.definitions[fold(r[1])] = r[3]
 		}
 	}
 	for _, r := range relations {
 		t := &catalog.Table{Name: r.Name, View: r.View}
-		in.catalog.Tables = append(in.catalog.Tables, t)
+		in.catalog.Tables, in.tables[fold(r.Name.Name)] = append(in.catalog.Tables, t), t
 		in.readTable(t)
 		if source && !r.View {
 			in.measure(t)
 		}
 	}
-	in.resolveParents(master)
+	in.resolveParents()
 	in.readObjects(master)
+	in.readSettings()
 	if in.err != nil {
 		return nil, fmt.Errorf("read the catalog: %w", in.err)
 	}
@@ -76,17 +79,17 @@ func findColumn(t *catalog.Table, name string) *catalog.Column {
 	return nil
 }
 
-// equalFold compares names as SQLite does: without the case of A to Z only.
-func equalFold(a, b string) bool {
-	return strings.EqualFold(a, b) && strings.Map(beyondASCII, a) == strings.Map(beyondASCII, b)
+// fold spells a name as SQLite compares it: without the case of A to Z only.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return r
+		}
+		return unicode.ToLower(r)
+	}, name)
 }
 
-func beyondASCII(r rune) rune {
-	if r < 0x80 {
-		return -1
-	}
-	return r
-}
+func equalFold(a, b string) bool { return fold(a) == fold(b) }
 
 func parse(t *catalog.Table, sql string) *catalog.Expr {
 	columns := expr.Columns(t)
@@ -111,7 +114,7 @@ func parseDefault(sql string) *catalog.Expr {
 func (in *inspector) readTable(t *catalog.Table) {
 	var items []span
 	if !t.View {
-		t.Definition = in.definitions[strings.ToLower(t.Name.Name)]
+		t.Definition = in.definitions[fold(t.Name.Name)]
 		body, options := spanOf(t.Definition).group()
 		items, t.Options = body.split(","), strings.Join(strings.Fields(strings.ToUpper(options.String())), " ")
 	}
@@ -122,6 +125,7 @@ func (in *inspector) readTable(t *catalog.Table) {
 		if t.Columns = append(t.Columns, c); t.View {
 			continue
 		}
+		c.Type.Coerces = c.Type.Coerces && (c.Type.Kind != catalog.Dynamic || !strings.Contains(t.Options, "STRICT"))
 		if r[3] != "" && !strings.EqualFold(r[3], "NULL") {
 			c.Default = parseDefault(r[3])
 		}
@@ -153,6 +157,8 @@ func (in *inspector) readTable(t *catalog.Table) {
 	in.readIndexes(t, items)
 	if t.PrimaryKey() == nil && len(key) == 1 {
 		in.readRowidKey(t, key[1], items)
+	} else {
+		t.RowID = rowidOf(t)
 	}
 	in.readForeignKeys(t, items)
 }
@@ -181,17 +187,31 @@ func (in *inspector) readRowidKey(t *catalog.Table, c *catalog.Column, items []s
 // measure counts a table's rows, which takes a pass over its pages but not its cells, and sizes them by a sample.
 func (in *inspector) measure(t *catalog.Table) {
 	const sample = 100
-	var sizes []string
-	for _, c := range t.Columns[:min(len(t.Columns), 500)] {
+	table, sizes := quoter.Qualify(t.Name), []string{"1"}
+	for _, c := range t.Columns[:min(len(t.Columns), 1000)] {
 		if c.Generated == nil {
-			sizes = append(sizes, fmt.Sprintf("coalesce(octet_length(%s), 0)", quoter.Quote(c.Name)))
+			sizes = append(sizes, fmt.Sprintf("octet_length(%s)", quoter.Quote(c.Name)))
 		}
 	}
-	for _, r := range in.fetch("SELECT (SELECT count(*) FROM %s), CAST(coalesce(avg(size), 0) AS INT) + 1 FROM (SELECT %s AS size FROM %[1]s LIMIT %[3]d)",
-		quoter.Qualify(t.Name), strings.Join(append(sizes, "0"), " + "), sample) {
+	for _, r := range in.fetch("SELECT count(*) FROM %s", table) {
 		t.Rows, _ = strconv.ParseInt(r[0], 10, 64)
-		size, _ := strconv.ParseInt(r[1], 10, 64)
-		t.Bytes = t.Rows * size
+	}
+	rows := in.fetch("SELECT %s FROM %s LIMIT %d", strings.Join(sizes, ", "), table, sample)
+	for _, cell := range slices.Concat(rows...) {
+		size, _ := strconv.ParseInt(cell, 10, 64) // NULL counts as 0
+		t.Bytes += size
+	}
+	t.Bytes = t.Bytes / int64(max(len(rows), 1)) * t.Rows
+}
+
+// readSettings reads the numbers by which an application knows its file and the version of its schema.
+func (in *inspector) readSettings() {
+	for _, name := range []string{"application_id", "user_version"} {
+		if rows := in.fetch("PRAGMA %s", name); len(rows) > 0 && rows[0][0] != "0" {
+			in.catalog.Objects = append(in.catalog.Objects, &catalog.Object{
+				Ref: catalog.Ref{Kind: "setting", Name: catalog.Name{Name: name}}, SQL: []string{"PRAGMA " + name + " = " + rows[0][0]},
+			})
+		}
 	}
 }
 
@@ -199,7 +219,7 @@ func (in *inspector) readObjects(master [][]string) {
 	kinds := map[string]catalog.Ref{}
 	for _, r := range master {
 		if r[0] == "table" || r[0] == "view" {
-			kinds[strings.ToLower(r[1])] = catalog.Ref{Kind: catalog.ObjectKind(r[0]), Name: catalog.Name{Name: r[1]}}
+			kinds[fold(r[1])] = catalog.Ref{Kind: catalog.ObjectKind(r[0]), Name: catalog.Name{Name: r[1]}}
 		}
 	}
 	for _, r := range master {
@@ -207,9 +227,9 @@ func (in *inspector) readObjects(master [][]string) {
 		switch {
 		case r[0] == "view":
 		case r[0] == "trigger":
-			on := kinds[strings.ToLower(r[2])]
+			on := kinds[fold(r[2])]
 			o.On, o.Needs = &on, []catalog.Ref{on}
-			if s, t := spanOf(r[3]), in.catalog.Table(on.Name); t != nil && s.slice(0, max(0, s.find("on"))).find("insert") >= 0 {
+			if s, t := spanOf(r[3]), in.tables[fold(r[2])]; t != nil && s.slice(0, max(0, s.find("on"))).find("insert") >= 0 {
 				t.InsertTriggers = append(t.InsertTriggers, r[1])
 			}
 		case r[0] == "table" && (r[4] == "0" || r[4] == ""):

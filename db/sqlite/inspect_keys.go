@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/sqlite"
@@ -13,7 +12,7 @@ func (in *inspector) readIndexes(t *catalog.Table, items []span) {
 		x := &catalog.Index{Unique: r[1] == "1", Primary: r[2] == "pk", Constraint: r[2] == "u"}
 		var parts []span
 		if r[2] == "c" {
-			list, rest := spanOf(in.definitions[strings.ToLower(r[0])]).group()
+			list, rest := spanOf(in.definitions[fold(r[0])]).group()
 			if x.Name, parts = r[0], list.split(","); rest.at(0).Is("where") {
 				x.Where = parse(t, rest.from(1).String())
 			}
@@ -106,16 +105,14 @@ func (in *inspector) readForeignKeys(t *catalog.Table, items []span) {
 
 // resolveParents spells out what a foreign key refers to. It names its parent as it was
 // typed, and without columns it means the parent's primary key.
-func (in *inspector) resolveParents(master [][]string) {
+func (in *inspector) resolveParents() {
 	for _, t := range in.catalog.Tables {
 		for _, k := range t.ForeignKeys {
-			if i := slices.IndexFunc(master, func(r []string) bool { return r[0] == "table" && equalFold(r[1], k.Parent.Name) }); i >= 0 {
-				k.Parent.Name = master[i][1]
-			}
-			parent := in.catalog.Table(k.Parent)
+			parent := in.tables[fold(k.Parent.Name)]
 			if parent == nil {
 				continue
 			}
+			k.Parent = parent.Name
 			if key := parent.PrimaryKey(); key != nil && k.ParentColumns == nil {
 				k.ParentColumns = key.Columns()
 			}

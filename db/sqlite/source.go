@@ -48,11 +48,9 @@ func (s *source) Relations(ctx context.Context, schemas []string) ([]endpoint.Re
 	return s.relations(ctx)
 }
 
-type snapshot struct {
-	*pool.Fixed[*conn]
-	catalog *catalog.Catalog
-	caveats []string
-}
+type snapshot struct{ pool.Snapshot[*conn] }
+
+var _ endpoint.Splitter = (*snapshot)(nil)
 
 // Snapshot starts all readers while no writer commits, which data_version shows. If writers are too busy for that, one reader does.
 func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions) (_ endpoint.Snapshot, err error) {
@@ -74,7 +72,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	for attempt := 1; len(conns) > 1 && !s.beginTogether(ctx, conns); attempt++ {
 		if attempt == attempts {
 			_ = pool.NewFixed(conns[1:]).Close()
-			conns, snap.caveats = conns[:1], []string{"One reader reads all tables, as the file changes too often for several to share a point in time."}
+			conns, snap.Warnings = conns[:1], []string{"One reader reads all tables, as the file changes too often for several to share a point in time."}
 		}
 	}
 	if len(conns) == 1 {
@@ -82,7 +80,10 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 			return nil, err
 		}
 	}
-	if snap.catalog, err = inspect(ctx, conns[0], options.Tables, true); err != nil {
+	if snap.Described, err = inspect(ctx, conns[0], options.Tables, true); err != nil {
+		return nil, err
+	}
+	if snap.Listed, err = conns[0].relations(ctx); err != nil {
 		return nil, err
 	}
 	snap.Fixed = pool.NewFixed(conns)
@@ -108,9 +109,6 @@ func (s *source) beginTogether(ctx context.Context, conns []*conn) bool {
 	}
 	return false
 }
-
-func (s *snapshot) Catalog() *catalog.Catalog { return s.catalog }
-func (s *snapshot) Caveats() []string         { return s.caveats }
 
 // rowidOf returns a name for the rowid that no column has taken, or "" if there is none.
 func rowidOf(t *catalog.Table) string {

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/sqlite"
@@ -23,7 +22,7 @@ func virtualTable(o *catalog.Object, relations map[string]catalog.Ref) {
 		return
 	}
 	for _, suffix := range shadowSuffixes {
-		if shadow, ok := relations[strings.ToLower(o.Name.Name)+"_"+suffix]; ok {
+		if shadow, ok := relations[fold(o.Name.Name)+"_"+suffix]; ok {
 			o.Needs = append(o.Needs, shadow)
 		}
 	}

@@ -26,6 +26,9 @@ func (d *Dialect) Fit(design *catalog.Catalog, from catalog.Engine) []endpoint.C
 		}
 		t.Checks = slices.DeleteFunc(t.Checks, f.check)
 		t.Indexes = slices.DeleteFunc(t.Indexes, f.index)
+		if f.overfull(t) && f.from.Family != MySQL {
+			f.Weaken(catalog.KindTable, "", "it is created with innodb_strict_mode off, and refuses a row whose short values take more than 8 kB")
+		}
 	}
 	for _, q := range design.Sequences {
 		q.Min, q.Max = max(q.Min, math.MinInt64+2), min(q.Max, math.MaxInt64-1)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
@@ -23,6 +24,7 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 	}
 	for _, t := range design.Tables {
 		early, late := splitIndexes(t)
+		s.Setup = d.tolerance(t)
 		s.Create(dialect.StepTables, t.Ref().String(), "DROP TABLE "+d.Qualify(t.Name), d.table(t, early))
 		for _, x := range late {
 			step, object := dialect.IndexStep(t, x)
@@ -32,10 +34,12 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 	}
 	// With foreign_key_checks off the server adds a key in place and checks nothing, so a query does.
 	for _, t := range design.Tables {
+		s.Setup = d.tolerance(t)
 		for _, k := range t.ForeignKeys {
 			s.Link(d.Quoter, t, k, "ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.ForeignKey(k))
 		}
 	}
+	s.Setup = nil
 	_, objects := dialect.Order(design)
 	for _, o := range objects {
 		if o.Name.Schema == "" {
@@ -45,6 +49,14 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 		}
 	}
 	return s.Statements
+}
+
+// tolerance returns the setting that a table needs whose rows may, but seldom do, pass a page.
+func (d *Dialect) tolerance(t *catalog.Table) []string {
+	if !d.overfull(t) {
+		return nil
+	}
+	return []string{"SET innodb_strict_mode = 0"}
 }
 
 func (d *Dialect) analyze(s *dialect.Script, phase endpoint.Phase, t *catalog.Table) {
@@ -87,7 +99,8 @@ func (d *Dialect) table(t *catalog.Table, indexes []*catalog.Index) string {
 	var counter string
 	for _, c := range t.Columns {
 		lines = append(lines, d.column(c, t.Collation))
-		if c.Identity != nil && !c.Identity.Grouped && c.Identity.Counter.Next != nil && c.Identity.Counter.Next.Cmp(big.NewInt(1)) > 0 {
+		// ARCHIVE refuses rows below its counter, and never deletes any.
+		if c.Identity != nil && !c.Identity.Grouped && !strings.HasPrefix(t.Options, "ENGINE=ARCHIVE") && c.Identity.Counter.Next != nil && c.Identity.Counter.Next.Cmp(big.NewInt(1)) > 0 {
 			counter = "AUTO_INCREMENT=" + c.Identity.Counter.Next.String()
 		}
 	}
@@ -152,13 +165,6 @@ func (d *Dialect) sequence(q *catalog.Sequence) []string {
 		sql = append(sql, fmt.Sprintf("ALTER SEQUENCE %s RESTART WITH %s", name, q.Next))
 	}
 	return sql
-}
-
-// Relax lets a column take NULLs.
-func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {
-	relaxed := *c
-	relaxed.NotNull = false
-	return "ALTER TABLE " + d.Qualify(table) + " MODIFY " + d.column(&relaxed, catalog.Collation{})
 }
 
 // Refill checks the foreign keys, which a load does not, and moves counters on to the source's.

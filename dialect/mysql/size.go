@@ -97,6 +97,48 @@ func (d *Dialect) sizeKeys(columns []endpoint.ColumnRequest, mappings []endpoint
 	}
 }
 
+// overfull reports whether InnoDB is sure to refuse a table in strict mode, as its longest row would not fit a page.
+func (d *Dialect) overfull(t *catalog.Table) bool {
+	const pageRow = 8126
+	pointer, total := int64(pointerBytes-1), int64(0)
+	if d.maria() {
+		pointer = 21
+	}
+	for _, c := range t.Columns {
+		width, _ := keyWidth(c.Type)
+		switch {
+		case c.Virtual:
+			width = 0
+		case c.Type.Kind == catalog.Text && !isLOB(c.Type):
+			width = c.Type.Length * charsetBytes(c.Collation.Charset)
+		case c.Type.Kind != catalog.Bytes && !isLOB(c.Type):
+			width = 1
+		}
+		if width > maxInline {
+			width = pointer
+		}
+		total += width
+	}
+	return total > pageRow && strings.HasPrefix(t.Options, "ENGINE=InnoDB")
+}
+
+// narrowDecimals gives up the spare digits of decimals that had no stated size, if they alone fill most of a page.
+func (d *Dialect) narrowDecimals(columns []endpoint.ColumnRequest, mappings []endpoint.Mapping) {
+	const fullBytes, spare = 30, 6
+	var chosen []int
+	for i, c := range columns {
+		if t := c.Column.Type; !c.Cast && c.Profile != nil && mappings[i].Type.Kind == catalog.Decimal && !fitsDecimal(t) {
+			chosen = append(chosen, i)
+		}
+	}
+	for _, i := range chosen {
+		p := columns[i].Profile
+		if t := (catalog.Type{Precision: p.Whole + p.Fraction + 2*spare, Scale: p.Fraction + spare}); len(chosen)*fullBytes > maxPageRow/2 && fitsDecimal(t) && columns[i].KeyParts == 0 {
+			mappings[i] = d.sizedDecimal(t.Precision, t.Scale)
+		}
+	}
+}
+
 // sizeRow turns the widest strings into TEXT until a row fits the server's two limits.
 func (d *Dialect) sizeRow(columns []endpoint.ColumnRequest, mappings []endpoint.Mapping, free []bool) {
 	limits := []struct {

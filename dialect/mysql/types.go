@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,8 +23,12 @@ const (
 
 var (
 	intWidths = map[string]int{"tinyint": 8, "smallint": 16, "mediumint": 24, "int": 32, "integer": 32, "bigint": 64}
-	lobBytes  = map[string]int64{"tiny": 1<<8 - 1, "": 1<<16 - 1, "medium": 1<<24 - 1, "long": 1<<32 - 1}
-	shapes    = []string{"geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon", "geometrycollection"}
+	synonyms  = map[string]string{
+		"int1": "tinyint", "int2": "smallint", "int3": "mediumint", "middleint": "mediumint", "int4": "int", "int8": "bigint",
+		"fixed": "decimal", "float4": "float", "float8": "double", "character": "char", "nchar": "char", "nvarchar": "varchar",
+	}
+	lobBytes = map[string]int64{"tiny": 1<<8 - 1, "": 1<<16 - 1, "medium": 1<<24 - 1, "long": 1<<32 - 1}
+	shapes   = []string{"geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon", "geometrycollection"}
 )
 
 // ParseType reads a native type.
@@ -34,6 +39,9 @@ func ParseType(native string, engine catalog.Engine) catalog.Type {
 	name := dialect.SplitType(native)
 	base, attributes, _ := strings.Cut(name.Base, " ")
 	t, unsigned := catalog.Type{Kind: catalog.Other, Native: native}, strings.Contains(attributes, "unsigned")
+	if base = cmp.Or(synonyms[base], base); base == "char" && strings.HasPrefix(attributes, "varying") {
+		base = "varchar"
+	}
 	switch base {
 	case "bool", "boolean":
 		t.Kind = catalog.Bool
@@ -94,12 +102,16 @@ func ParseType(native string, engine catalog.Engine) catalog.Type {
 	case "enum", "set":
 		// An enum may also hold the empty value that stands for an invalid entry.
 		t.Kind, t.Labels, t.Loose = catalog.Kind(base), parseLabels(native), base == "enum"
+		if strings.Contains(strings.Join(t.Labels, ""), "\x00") {
+			t.Holds = catalog.NUL
+		}
 	case "geomcollection":
 		t.Kind, t.Shape = catalog.Geometry, "geometrycollection"
 	default:
 		if slices.Contains(shapes, base) {
 			t.Kind, t.Shape = catalog.Geometry, base
 		}
+		t.Rounds = t.Kind == catalog.Other && !strings.HasPrefix(base, "inet")
 	}
 	return t
 }
@@ -166,6 +178,7 @@ func (d *Dialect) MapColumns(columns []endpoint.ColumnRequest, keys []endpoint.K
 	}
 	if !slices.ContainsFunc(columns, func(c endpoint.ColumnRequest) bool { return c.From.Family == MySQL }) {
 		d.sizeKeys(columns, mappings, free, keys)
+		d.narrowDecimals(columns, mappings)
 		d.sizeRow(columns, mappings, free)
 	}
 	for i := range mappings {
@@ -272,7 +285,11 @@ func (d *Dialect) mapDecimal(t catalog.Type, p *catalog.Profile) endpoint.Mappin
 	if p.Seen&catalog.NonFinite != 0 || p.Fraction > scale {
 		return d.asText(t.Kind)
 	}
-	m := d.native("decimal(%d,%d)", maxPrecision, scale)
+	return d.sizedDecimal(maxPrecision, scale)
+}
+
+func (d *Dialect) sizedDecimal(precision, scale int) endpoint.Mapping {
+	m := d.native("decimal(%d,%d)", precision, scale)
 	m.Note = "numbers of any length become " + m.Type.Native + ", which holds all that are there"
 	return m
 }

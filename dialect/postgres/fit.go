@@ -3,6 +3,7 @@ package postgres
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
@@ -17,7 +18,9 @@ func (d *Dialect) Fit(design *catalog.Catalog, from catalog.Engine) []endpoint.C
 	var f dialect.Fitter
 	for _, t := range design.Tables {
 		f.Table = t
+		fitComment(&f, &t.Comment, catalog.KindTable, "")
 		for _, c := range t.Columns {
+			fitComment(&f, &c.Comment, catalog.KindColumn, c.Name)
 			if c.Identity != nil && c.Type.Kind != catalog.Int {
 				f.DropIdentity(c, "only smallint, integer and bigint columns can be identities")
 			}
@@ -33,7 +36,15 @@ func (d *Dialect) Fit(design *catalog.Catalog, from catalog.Engine) []endpoint.C
 	return f.Changes
 }
 
+func fitComment(f *dialect.Fitter, text *string, kind catalog.ObjectKind, name string) {
+	if strings.Contains(*text, "\x00") {
+		f.Drop("comment on "+kind, name, "it holds the character U+0000")
+		*text = ""
+	}
+}
+
 func (d *Dialect) fitIndex(f *dialect.Fitter, x *catalog.Index, from catalog.Engine) (drop bool) {
+	fitComment(f, &x.Comment, catalog.KindIndex, x.Name)
 	if x.NullsEqual && !d.since(15) || len(x.Include) > 0 && !d.since(11) {
 		f.PlainIndex(x)
 	}

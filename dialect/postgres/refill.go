@@ -10,6 +10,11 @@ import (
 	"github.com/decantdb/decant/endpoint"
 )
 
+var _ interface {
+	endpoint.Relaxer
+	endpoint.Stager
+} = (*Dialect)(nil)
+
 // Relax lets a column take NULLs.
 func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {
 	return fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL", d.Qualify(table), d.Quote(c.Name))

@@ -43,6 +43,7 @@ func ParseType(native string) catalog.Type {
 		// The scale may be negative or pass the precision.
 		precision, scale := name.Arg(0, 0), name.Arg(1, 0)
 		t.Kind, t.Precision, t.Scale, t.Holds = catalog.Decimal, max(precision, precision-scale, scale), max(scale, 0), catalog.NonFinite
+		t.Rounds = scale < 0
 	case "money":
 		t.Kind, t.Precision, t.Scale = catalog.Decimal, 19, 2
 	case "real", "float4":
@@ -91,17 +92,20 @@ func ParseType(native string) catalog.Type {
 		if strings.HasPrefix(name.Base, "interval") {
 			t.Kind = catalog.Interval
 		}
+		t.Rounds = len(name.Args) > 0 || strings.HasPrefix(name.Base, "interval ") || name.Base == `"char"`
 	}
 	return t
 }
 
 // ArrayOf returns the type of an array. It is loose because only the values show their bounds.
 func ArrayOf(elem catalog.Type, native string) catalog.Type {
+	// Elements are not checked one by one.
+	rounds := elem.Rounds || elem.Precision > 0 || elem.Length > 0 || elem.Kind == catalog.Float || elem.Dated() && elem.Scale < 6 || elem.Kind == catalog.Time && elem.Scale < 6
 	switch elem.Native {
 	case "box", "money": // their text is not that of a plain list of numbers
-		return catalog.Type{Kind: catalog.Other, Native: native}
+		return catalog.Type{Kind: catalog.Other, Native: native, Rounds: rounds}
 	}
-	return catalog.Type{Kind: catalog.Array, Native: native, Elem: &elem, Loose: true}
+	return catalog.Type{Kind: catalog.Array, Native: native, Elem: &elem, Loose: true, Rounds: rounds}
 }
 
 // WantsProfile is true for indexed strings that may be too long for a B-tree.
@@ -240,6 +244,9 @@ func (d *Dialect) mapJSON(t catalog.Type) endpoint.Mapping {
 
 func (d *Dialect) mapLabels(c *catalog.Column) endpoint.Mapping {
 	t := c.Type
+	if t.Can(catalog.NUL) {
+		return native("text")
+	}
 	tooLong := slices.ContainsFunc(t.Labels, func(label string) bool { return len(label) > maxLabel })
 	if t.Kind == catalog.Enum && !tooLong {
 		return endpoint.Mapping{Type: catalog.Type{Kind: catalog.Enum, Labels: t.Labels, Name: t.Name, Native: d.Qualify(t.Name)}}

@@ -164,11 +164,6 @@ func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) []string {
 		d.Quote(c.OnUpdate.Trigger), d.Qualify(t.Name), d.Quote(c.Name), row("NEW"), row("OLD"), c.OnUpdate.Value.SQL)}
 }
 
-// Relax lets a column take NULLs.
-func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {
-	return fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s DROP NOT NULL", d.Qualify(table), d.Quote(c.Name))
-}
-
 // Refill checks the foreign keys, which a load does not, and moves counters on to the source's.
 func (d *Dialect) Refill(tables *catalog.Catalog) []endpoint.Statement {
 	var s dialect.Script

@@ -39,7 +39,7 @@ func AffinityOf(native string) Affinity {
 		return AffinityInteger
 	case has("CHAR"), has("CLOB"), has("TEXT"):
 		return AffinityText
-	case has("BLOB"), name == "", name == "ANY":
+	case has("BLOB"), name == "":
 		return AffinityBlob
 	case has("REAL"), has("FLOA"), has("DOUB"):
 		return AffinityReal
@@ -62,6 +62,7 @@ func (d *Dialect) ParseType(native string) catalog.Type { return ParseType(nativ
 func ParseType(native string) catalog.Type {
 	name, affinity := dialect.SplitType(native), AffinityOf(native)
 	t := catalog.Type{Kind: namedKinds[name.Base], Native: native, Holds: anything, Loose: true, Cells: true}
+	t.Coerces = affinity != AffinityText && affinity != AffinityBlob
 	switch {
 	case t.Kind == catalog.Decimal:
 		t.Precision, t.Scale, t.Inexact = name.Arg(0, 0), name.Arg(1, 0), affinity != AffinityText
@@ -171,7 +172,14 @@ func (d *Dialect) mapType(c endpoint.ColumnRequest) endpoint.Mapping {
 		t.Depth, m.Note = jsonDepth, dialect.If(from.Kind == catalog.Array, dialect.NoteArrayJSON)
 	case catalog.Enum:
 		t.Kind, t.Native, m.Guard = catalog.Text, "TEXT", fmt.Sprintf("%s IN (%s)", name, dialect.Join(from.Labels, String))
-	case catalog.Set, catalog.XML:
+	case catalog.Set:
+		// With each member between commas of its own, taking out the labels must leave nothing.
+		rest := fmt.Sprintf("',' || replace(%s, ',', ',,') || ','", name)
+		for _, label := range from.Labels {
+			rest = fmt.Sprintf("replace(%s, %s, '')", rest, String(","+label+","))
+		}
+		t.Kind, t.Native, m.Guard = catalog.Text, "TEXT", rest+" IN ('', ',,')"
+	case catalog.XML:
 		t.Kind, t.Native = catalog.Text, "TEXT"
 	case catalog.Geometry:
 		t.Kind, t.Native, m.Note = catalog.Bytes, "BLOB", dialect.NoteWKB

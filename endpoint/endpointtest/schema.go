@@ -152,11 +152,16 @@ func testNames(t *testing.T, db *database) {
 }
 
 func testRelax(t *testing.T, db *database) {
+	relaxer, ok := db.dialect.(endpoint.Relaxer)
+	if !ok {
+		wantEqual(t, "a dialect that is no Relaxer holds zero dates", db.dialect.ParseType("date").Can(catalog.ZeroDates), true)
+		return
+	}
 	table := db.design("relaxed", 1, column("id", integer), column("day", catalog.Type{Kind: catalog.Date}))
 	table.Columns[1].NotNull = true
 	db.create(t, table)
 	db.write(t, table, []row{{"1", "2024-02-29"}})
-	must(t, "relax the column", db.target.Exec(t.Context(), db.dialect.Relax(table.Name, table.Columns[1])))
+	must(t, "relax the column", db.target.Exec(t.Context(), relaxer.Relax(table.Name, table.Columns[1])))
 	db.write(t, table, []row{{"2", null}})
 	wantRows(t, read(t, db.snapshot(t, 1), table.Name), []row{{"1", "2024-02-29"}, {"2", null}})
 }

@@ -88,6 +88,10 @@ func testIsolation(t *testing.T, db *database) {
 	shrinks, grows := db.pairs(t, "shrinks"), db.pairs(t, "grows")
 	db.write(t, shrinks, numbered(0, 100))
 	snapshot := db.snapshot(t, 3)
+	if snapshot.Readers() != 3 && len(snapshot.Caveats()) == 0 {
+		t.Errorf("%d readers of 3, and no caveat says why", snapshot.Readers())
+	}
+	wantEqual(t, "relations", len(snapshot.Relations()), 2)
 	must(t, "delete the rows", db.target.Exec(t.Context(), "DELETE FROM "+db.qualify(shrinks.Name)))
 	db.write(t, grows, numbered(0, 100))
 

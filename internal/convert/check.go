@@ -2,14 +2,10 @@ package convert
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
@@ -44,7 +40,7 @@ func checksOf(s *Spec) []check {
 		from = catalog.Type{Holds: holds, Scale: math.MaxInt, Loose: true}
 	}
 	tooBig := fmt.Errorf("does not fit %s", to)
-	return append(kindChecks(from, to, tooBig), boundsChecks(from, to, tooBig)...)
+	return slices.Concat(kindChecks(from, to, tooBig), boundsChecks(from, to, tooBig), coercionChecks(to))
 }
 
 func kindChecks(from, to catalog.Type, tooBig error) []check {
@@ -65,7 +61,9 @@ func kindChecks(from, to catalog.Type, tooBig error) []check {
 		return when(from.Kind == "" || slices.ContainsFunc(from.Labels, func(l string) bool { return !slices.Contains(to.Labels, l) }), labelCheck(to))
 	case catalog.JSON:
 		return append(textChecks(from, to), jsonChecks(from, to)...)
-	case catalog.Text, catalog.Set, catalog.XML, catalog.Interval, catalog.Array, catalog.Other:
+	case catalog.Set:
+		return when(from.Kind == "" || !slices.Equal(from.Labels, to.Labels), memberCheck(to))
+	case catalog.Text, catalog.XML, catalog.Interval, catalog.Array, catalog.Other:
 		return append(textChecks(from, to), lengthChecks(from, to, tooBig)...)
 	default:
 		return nil
@@ -123,12 +121,18 @@ func tooManyDigits(number []byte, t catalog.Type) bool {
 	return len(whole) > t.Precision-t.Scale || len(value.TrimZeros(fraction)) > t.Scale
 }
 
+// The most digits before and after the point that a decimal of no stated size has in any engine.
+const mostDigits, mostPlaces = 131072, 16383
+
 // floatDigits is the most digits that any decimal keeps as a float.
 const floatDigits = 15
 
 func decimalChecks(from, to catalog.Type, tooBig error) []check {
 	checks := when(lacks(from, to, catalog.NonFinite), each(tooBig, func(c *batch.Column, i int) bool { return value.NonFinite(c.Bytes(i)) }))
 	checks = append(checks, when(to.Unsigned, each(tooBig, func(c *batch.Column, i int) bool { return bytes.HasPrefix(c.Bytes(i), []byte("-")) }))...)
+	checks = append(checks, when(from.Kind == "" && to.Precision == 0, each(tooBig, func(c *batch.Column, i int) bool {
+		return len(c.Bytes(i)) > mostPlaces && tooManyDigits(c.Bytes(i), catalog.Type{Precision: mostDigits + mostPlaces, Scale: mostPlaces})
+	}))...)
 	narrower := to.Precision > 0 && (from.Precision == 0 || from.Scale > to.Scale || from.Precision-from.Scale > to.Precision-to.Scale)
 	rounds := to.Inexact && (from.Precision == 0 || from.Precision > floatDigits)
 	return append(checks, when(narrower || rounds, each(tooBig, func(c *batch.Column, i int) bool {
@@ -176,94 +180,4 @@ func timeChecks(from, to catalog.Type, tooBig error) (checks []check) {
 		}))
 	}
 	return checks
-}
-
-func lengthChecks(from, to catalog.Type, tooBig error) (checks []check) {
-	size := func(cell []byte) int64 { return int64(len(cell)) }
-	if to.Kind == catalog.Text {
-		size = func(cell []byte) int64 { return int64(utf8.RuneCount(cell)) }
-	}
-	if to.Length > 0 && (from.Length == 0 || from.Length > to.Length) {
-		checks = append(checks, each(tooBig, func(c *batch.Column, i int) bool {
-			return int64(len(c.Bytes(i))) > to.Length && size(c.Bytes(i)) > to.Length
-		}))
-	}
-	// The size of text is known only where it is stored as it travels; for the rest the server has the last word.
-	if to.MaxBytes > 0 && to.MaxBytes < math.MaxInt32 && from.MaxBytes != to.MaxBytes {
-		checks = append(checks, each(tooBig, func(c *batch.Column, i int) bool { return int64(len(c.Bytes(i))) > to.MaxBytes }))
-	}
-	switch {
-	case !to.Fixed || from.Fixed && (to.Kind == catalog.Text || from.Length == to.Length):
-	case to.Kind == catalog.Text:
-		checks = append(checks, each(fmt.Errorf("ends in a space, which %s would lose", to), func(c *batch.Column, i int) bool {
-			return bytes.HasSuffix(c.Bytes(i), []byte(" "))
-		}))
-	default:
-		checks = append(checks, each(fmt.Errorf("is shorter than %s, which would pad it", to), func(c *batch.Column, i int) bool {
-			return int64(len(c.Bytes(i))) < to.Length
-		}))
-	}
-	return checks
-}
-
-func labelCheck(to catalog.Type) check {
-	labels := map[string]bool{}
-	for _, label := range to.Labels {
-		labels[label] = true
-	}
-	return each(errors.New("is not one of the labels "+strings.Join(to.Labels, ", ")), func(c *batch.Column, i int) bool {
-		return !labels[string(c.Bytes(i))]
-	})
-}
-
-// textChecks look at a whole batch at once, and at single cells only to find the one that is wrong.
-func textChecks(from, to catalog.Type) (checks []check) {
-	if lacks(from, to, catalog.NUL) {
-		find := each(errNUL, func(c *batch.Column, i int) bool { return bytes.IndexByte(c.Bytes(i), 0) >= 0 })
-		checks = append(checks, func(c *batch.Column) (int, error) {
-			if bytes.IndexByte(c.Data(), 0) < 0 {
-				return 0, nil
-			}
-			return find(c)
-		})
-	}
-	// A target that can hold malformed text would still be given what is not the source's text.
-	if from.Can(catalog.Malformed) {
-		find := each(errMalformed, func(c *batch.Column, i int) bool { return !utf8.Valid(c.Bytes(i)) })
-		checks = append(checks, func(c *batch.Column) (int, error) {
-			valid := utf8.Valid(c.Data())
-			for i := 0; valid && i < c.Len(); i++ {
-				cell := c.Bytes(i)
-				valid = len(cell) == 0 || utf8.RuneStart(cell[0])
-			}
-			if valid {
-				return 0, nil
-			}
-			return find(c)
-		})
-	}
-	return checks
-}
-
-func jsonChecks(from, to catalog.Type) []check {
-	return slices.Concat(
-		when(from.Kind == "" || from.Native != to.Native && !from.Binary, each(errNotJSON, func(c *batch.Column, i int) bool { return !json.Valid(c.Bytes(i)) })),
-		when(lacks(from, to, catalog.NUL), each(errEscapedNUL, func(c *batch.Column, i int) bool { return hasEscapedNUL(c.Bytes(i)) })),
-		when(to.Depth > 0 && (from.Depth == 0 || from.Depth > to.Depth), each(
-			fmt.Errorf("nests more than %d deep or has half a surrogate pair, which the target's JSON cannot", to.Depth),
-			func(c *batch.Column, i int) bool { return !value.PlainJSON(c.Bytes(i), to.Depth) })),
-		when(to.Inexact && !from.Inexact, each(errFragileJSON, func(c *batch.Column, i int) bool { return value.FragileJSON(c.Bytes(i)) })))
-}
-
-func hasEscapedNUL(doc []byte) bool {
-	for {
-		at := bytes.IndexByte(doc, '\\')
-		if at < 0 || at+2 > len(doc) {
-			return false
-		}
-		if bytes.HasPrefix(doc[at:], []byte(`\u0000`)) {
-			return true
-		}
-		doc = doc[at+2:]
-	}
 }

@@ -201,6 +201,9 @@ func (c *column) convert(in *batch.Column) (row int, err error) {
 	if c.dropsSign() && !c.Verbatim {
 		c.countNegativeZeros()
 	}
+	if c.reparses() && !c.Verbatim {
+		c.countLongNumbers()
+	}
 	for _, check := range c.checks {
 		if row, err := check(c.out); err != nil {
 			return row, err
@@ -327,6 +330,14 @@ func (c *column) countNegativeZeros() {
 	for i := range c.out.Len() {
 		if v := c.out.Float(i); v == 0 && math.Signbit(v) {
 			c.counts[NegativeZero]++
+		}
+	}
+}
+
+func (c *column) countLongNumbers() {
+	for i := range c.out.Len() {
+		if value.FragileJSON(c.out.Bytes(i)) {
+			c.counts[LongNumbers]++
 		}
 	}
 }

@@ -26,6 +26,7 @@ var (
 	errNUL          = errors.New("holds the character U+0000, which the target's text cannot")
 	errEscapedNUL   = errors.New(`holds \u0000, which the target's JSON type cannot`)
 	errMalformed    = errors.New("is not valid text in its character set")
+	errCoerced      = errors.New("is text that the target column would turn into a number")
 	errNotJSON      = errors.New("is not valid JSON")
 	errFragileJSON  = errors.New("has a number that the target's JSON type would round, or a key twice")
 )
@@ -52,10 +53,10 @@ func (t *Table) valueError(in *batch.Batch, row, column int, reason error) error
 	for i, k := range t.Key {
 		key[i] = in.Columns[k].Name + "=" + show(in.Columns[k], row)
 	}
-	spec := t.Columns[column]
+	spec, shown := t.Columns[column], show(in.Columns[column], row)
 	return &ValueError{
 		Table: t.Name.String(), Column: spec.Source, Key: strings.Join(key, ", "),
-		Value: show(in.Columns[column], row), Reason: reason, Advice: t.advise(spec, reason),
+		Value: shown, Reason: reason, Advice: t.advise(spec, reason, shown == `""`),
 	}
 }
 
@@ -96,7 +97,7 @@ func (t *Table) CastFlag(s *Spec, action string) string {
 }
 
 // advise names the flag that would help.
-func (t *Table) advise(s *Spec, reason error) string {
+func (t *Table) advise(s *Spec, reason error, empty bool) string {
 	flag := func(action string) string { return t.CastFlag(s, action) }
 	switch {
 	case errors.Is(reason, errNUL):
@@ -107,6 +108,8 @@ func (t *Table) advise(s *Spec, reason error) string {
 		return "to load it as NULL, add " + flag("using "+zeroDatesToNull)
 	case errors.Is(reason, errPartlyZero):
 		return "to load it as NULL, add " + flag("drop not null using "+zeroDatesToNull) + "; to keep it, " + flag("to "+t.TextType)
+	case empty && !s.NotNull && s.Transforms == nil && t.TextType != "":
+		return "to load it as NULL, add " + flag("to "+s.Write.Native+" using empty-string-to-null")
 	case t.TextType == "":
 		return "mend the value in the source, or change the column in the target"
 	case errors.Is(reason, errNull):

@@ -31,6 +31,8 @@ const (
 	ZeroDate     = "zero date"
 	Padding      = "padding"
 	NegativeZero = "negative zero"
+	// LongNumbers are those in a JSON document that the engine may read back otherwise than it printed them.
+	LongNumbers = "long numbers"
 	// Retype stands for those that concern every value.
 	Retype = "type"
 )
@@ -38,7 +40,7 @@ const (
 // Implied lists the conversions that the two types of s bring with them.
 func (s *Spec) Implied() []string {
 	var names []string
-	for name, applies := range map[string]bool{ZeroDate: s.nullsZeroDates(), Padding: s.unpads(), NegativeZero: s.dropsSign()} {
+	for name, applies := range map[string]bool{ZeroDate: s.nullsZeroDates(), Padding: s.unpads(), NegativeZero: s.dropsSign(), LongNumbers: s.reparses()} {
 		if applies && !s.Verbatim {
 			names = append(names, name)
 		}
@@ -57,4 +59,8 @@ func (s *Spec) unpads() bool { return s.lacks(catalog.Padding) }
 
 func (s *Spec) dropsSign() bool {
 	return s.lacks(catalog.NegativeZero) && s.Write.Kind == catalog.Float
+}
+
+func (s *Spec) reparses() bool {
+	return s.Write.Kind == catalog.JSON && s.Read.Inexact && s.Write.Inexact
 }

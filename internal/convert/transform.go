@@ -47,8 +47,8 @@ var transforms = map[string]transform{
 	"time-with-no-separator":              {separated("dd:dd:dd.dd"), catalog.Time, "17450125 becomes 17:45:01.25"},
 	"unix-timestamp-to-timestamptz":       {fromUnixTime("e6"), catalog.Instant, "seconds since 1970 become a moment"},
 	"unix-milliseconds-to-timestamptz":    {fromUnixTime("e3"), catalog.Instant, "milliseconds since 1970 become a moment"},
-	"tinyint-to-boolean":                  {notZero("0"), catalog.Bool, "0 becomes false and any other number true"},
-	"bits-to-boolean":                     {notZero("0\x00"), catalog.Bool, "bits that are all 0 become false and others true"},
+	"tinyint-to-boolean":                  {numberNotZero, catalog.Bool, "0 becomes false and any other number true"},
+	"bits-to-boolean":                     {anyBit, catalog.Bool, "bits that are all 0 become false and others true"},
 	"hex-to-dec":                          {rebase(16, 10, 0), catalog.Decimal, "1f becomes 31"},
 	"set-to-enum-array":                   {setToArray, catalog.Text, "a,b becomes the array {a,b}"},
 	"binary-to-bytea":                     {nullWhen(func(t []byte) bool { return len(t) == 0 }), catalog.Bytes, "empty bytes become NULL"},
@@ -144,10 +144,16 @@ func fromUnixTime(exponent string) Transform {
 	}
 }
 
-func notZero(zeros string) Transform {
-	return func(dst, text []byte) ([]byte, error) {
-		return strconv.AppendBool(dst, len(bytes.Trim(text, zeros)) > 0 && string(text) != "false"), nil
+func numberNotZero(dst, text []byte) ([]byte, error) {
+	if string(text) == "true" || string(text) == "false" {
+		return append(dst, text...), nil
 	}
+	number, err := value.AppendDecimal(nil, text)
+	return strconv.AppendBool(dst, len(bytes.Trim(number, "-0.")) > 0), err
+}
+
+func anyBit(dst, text []byte) ([]byte, error) {
+	return strconv.AppendBool(dst, len(bytes.Trim(text, "0\x00")) > 0 && string(text) != "false"), nil
 }
 
 var arrayEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, ",", `","`)

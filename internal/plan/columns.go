@@ -22,7 +22,13 @@ func (p *Planner) unchanged(c *column) bool {
 	charset := func(c *catalog.Column) string { return strings.TrimSuffix(c.Collation.Charset, "mb3") }
 	from, to := c.src.Type, c.dst.Type
 	return p.like && c.transforms() == nil && to.Native == from.Native && to.Binary == from.Binary && from.Holds&^to.Holds == 0 &&
-		(!p.refill() || to.Kind == from.Kind && to.Width == from.Width) && charset(c.dst) == charset(c.src)
+		(!p.refill() || sameLimits(from, to)) && charset(c.dst) == charset(c.src)
+}
+
+// sameLimits tells apart types of one name, such as the domains of two databases.
+func sameLimits(a, b catalog.Type) bool {
+	return a.Kind == b.Kind && a.Width == b.Width && a.Precision == b.Precision && a.Scale == b.Scale && a.Length == b.Length && a.Fixed == b.Fixed &&
+		a.Rounds == b.Rounds && slices.Equal(a.Labels, b.Labels) && (a.Elem == nil || sameLimits(*a.Elem, *b.Elem))
 }
 
 func (p *Planner) designColumns(t *table) {
@@ -237,6 +243,9 @@ func (p *Planner) noteLimits(c *column) {
 	}
 	if from.Kind == catalog.Float && from.Precision > 0 && to.Precision == 0 {
 		p.differs(c.table, catalog.KindColumn, c.src.Name, false, "it no longer rounds new values to %d places", from.Scale)
+	}
+	if from.Kind == catalog.Enum && to.Kind == catalog.Text && !slices.IsSorted(from.Labels) {
+		p.differs(c.table, catalog.KindColumn, c.src.Name, false, "it sorts as text, not in the order of its labels")
 	}
 	if from.Kind == catalog.Text && from.Length > 0 && to.Length == 0 && c.mapping.Guard == "" {
 		p.differs(c.table, catalog.KindColumn, c.src.Name, false, "it takes text of any length")

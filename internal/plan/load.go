@@ -16,6 +16,7 @@ func (p *Planner) spec(c *column) convert.Spec {
 	if s.Write.Kind == catalog.Dynamic && s.Read.Kind != catalog.Dynamic {
 		// A column without a type takes values in the form that the engine would have chosen for them.
 		s.Write = p.widest(c.settled)
+		s.Write.Coerces = c.dst.Type.Coerces
 	}
 	if s.Read.Kind == catalog.Text && s.Write.Kind == catalog.Bytes && s.Transforms == nil {
 		s.Read = catalog.Type{Kind: catalog.Bytes}
@@ -45,23 +46,30 @@ func (p *Planner) load(t *table) (*Table, error) {
 		}
 	}
 	loaded := p.loaded(t)
-	if len(loaded) == 0 && len(out.Parts) > 0 {
+	if len(loaded) == 0 && p.like && out.Bytes == 0 {
+		out.Parts = nil
+	} else if len(loaded) == 0 && len(out.Parts) > 0 {
 		return nil, Refusef("table %s has no column whose values can be copied: leave it out with --exclude", t.src.Name)
 	}
 	specs := map[*column]*convert.Spec{}
 	for i, kind := range p.verbatim(loaded) {
 		c := loaded[i]
 		s := p.spec(c)
-		if s.Verbatim = p.unchanged(c); s.Verbatim {
+		if s.Verbatim = p.unchanged(c) && !slices.Contains(s.Implied(), convert.LongNumbers); s.Verbatim {
 			if s.Read = c.src.Type; kind != "" {
 				s.Read = catalog.Type{Kind: kind}
 			}
 			s.Write = s.Read
 		}
-		if key := t.dst.PrimaryKey(); s.NotNull && !p.refill() && slices.Contains(s.Implied(), convert.ZeroDate) && (key == nil || !slices.Contains(key.Columns(), s.Target)) {
-			s.Relax = p.Dialect.Relax(t.dst.Name, c.dst)
+		relaxer, relaxes := p.Dialect.(endpoint.Relaxer)
+		if key := t.dst.PrimaryKey(); relaxes && s.NotNull && !p.refill() && slices.Contains(s.Implied(), convert.ZeroDate) && (key == nil || !slices.Contains(key.Columns(), s.Target)) {
+			s.Relax = relaxer.Relax(t.dst.Name, c.dst)
 		}
 		specs[c], out.Load.Columns = &s, append(out.Load.Columns, &s)
+	}
+	if p.keepsRowIDs(t) {
+		cells := catalog.Type{Kind: catalog.Dynamic}
+		out.Load.Columns = append(out.Load.Columns, &convert.Spec{Source: t.src.RowID, Target: t.src.RowID, Read: cells, Write: cells, Verbatim: true})
 	}
 	if out.Load.Key = keyOf(t, loaded); len(out.Parts) > 0 {
 		out.Computed = p.computed(t)
@@ -76,21 +84,30 @@ func (p *Planner) load(t *table) (*Table, error) {
 	return out, nil
 }
 
+// keepsRowIDs reports whether rows keep the engine's own numbers, by which a full-text index may know them.
+func (p *Planner) keepsRowIDs(t *table) bool {
+	return p.like && t.src.RowID != "" && (!p.refill() || t.dst.RowID == t.src.RowID) &&
+		!slices.ContainsFunc(t.columns, func(c *column) bool { return c.cast() || strings.EqualFold(c.dst.Name, t.src.RowID) })
+}
+
 // loaded returns the columns whose values the target does not make itself.
 func (p *Planner) loaded(t *table) []*column {
 	return slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return c.dst.Generated != nil || p.renumbered(c) })
 }
 
-// computed describes the columns that another engine computes from the same values as the source, or returns nil.
+// computed describes the columns that another engine or another expression computes from the same values as the source, or returns nil.
 func (p *Planner) computed(t *table) *convert.Table {
 	altered := func(c *column) bool { return c.transforms() != nil || p.renumbered(c) }
-	if p.refill() || p.Source.Engine.Name == p.design.Engine.Name || slices.ContainsFunc(t.columns, altered) {
+	if t.dst.Hollow || slices.ContainsFunc(t.columns, altered) {
 		return nil
 	}
 	out := &convert.Table{Name: t.src.Name, Key: []int{0}}
 	for _, c := range t.columns {
+		if c.dst.Generated == nil || p.Source.Engine.Name == p.design.Engine.Name && c.dst.Generated.SQL == c.src.Generated.SQL {
+			continue
+		}
 		// Each engine prints a document in its own way.
-		if s := p.spec(c); c.dst.Generated != nil && s.Write.Kind != catalog.JSON {
+		if s := p.spec(c); s.Write.Kind != catalog.JSON {
 			out.Columns = append(out.Columns, &s)
 		}
 	}
@@ -145,11 +162,15 @@ func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
 	case from.Kind != to.Kind || to.Binary && !from.Binary:
 		details = append(details, "values become "+to.String())
 	}
+	unchecked := s.Write.Rounds && !p.unchanged(c)
+	if unchecked {
+		details = append(details, "the target may round or cut values to fit "+c.dst.Type.String()+", and decant cannot check that")
+	}
 	if len(details) > 0 {
-		list = append(list, Conversion{Name: convert.Retype, Detail: strings.Join(details, "; "), Loss: c.mapping.Loss})
+		list = append(list, Conversion{Name: convert.Retype, Detail: strings.Join(details, "; "), Loss: unchecked})
 	}
 	for _, name := range s.Implied() {
-		conversion := Conversion{Name: name, Detail: impliedDetails[name], Loss: name == convert.ZeroDate}
+		conversion := Conversion{Name: name, Detail: impliedDetails[name], Loss: name == convert.ZeroDate || name == convert.LongNumbers}
 		if name == convert.ZeroDate && s.Relax != "" {
 			conversion.Detail += "; if there is one, the column takes NULLs"
 		}
@@ -165,5 +186,6 @@ func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
 var impliedDetails = map[string]string{
 	convert.ZeroDate:     "zero dates become NULL",
 	convert.Padding:      "the spaces that pad fixed-length text are cut",
+	convert.LongNumbers:  "documents with a number of over 15 digits may come back with other last digits, as the server parses them anew; --cast to text keeps them",
 	convert.NegativeZero: "the float -0 becomes 0",
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/expr"
 	"github.com/decantdb/decant/job"
 )
@@ -35,10 +34,14 @@ func (p *Planner) wantedObjects() map[catalog.Ref]bool {
 	for _, o := range p.Source.Objects {
 		objects[o.Ref] = o
 	}
+	left := map[catalog.Name]bool{}
+	for _, r := range p.Selection.Left {
+		left[r.Name] = true
+	}
 	var want func(forTable bool, refs ...catalog.Ref)
 	want = func(forTable bool, refs ...catalog.Ref) {
 		for _, ref := range refs {
-			if wanted[ref] || !forTable && p.unwanted(ref.Kind) || isView(ref.Kind) && (p.bySource[ref.Name] != nil || p.left(ref.Name)) {
+			if wanted[ref] || !forTable && p.unwanted(ref.Kind) || isView(ref.Kind) && (p.bySource[ref.Name] != nil || left[ref.Name]) {
 				continue
 			}
 			wanted[ref] = true
@@ -67,15 +70,11 @@ func (p *Planner) wantedObjects() map[catalog.Ref]bool {
 		}
 	}
 	for _, o := range p.Source.Objects {
-		if o.On != nil && wanted[*o.On] && !p.left(o.On.Name) {
+		if o.On != nil && wanted[*o.On] && !left[o.On.Name] {
 			want(false, o.Ref)
 		}
 	}
 	return wanted
-}
-
-func (p *Planner) left(name catalog.Name) bool {
-	return slices.ContainsFunc(p.Selection.Left, func(r endpoint.Relation) bool { return r.Name == name })
 }
 
 // mentioned lists the objects that a late-bound one may use. They matter only when the job does not cover all.
@@ -98,10 +97,10 @@ func (p *Planner) mentioned(o *catalog.Object) (refs []catalog.Ref) {
 }
 
 // carryObjects recreates views, routines, triggers and types from their native text, or lists them.
-func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) {
-	present := map[catalog.Ref]bool{}
+func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) error {
+	present := map[catalog.Ref]*catalog.Object{}
 	for _, o := range p.existing.Objects {
-		present[o.Ref] = true
+		present[o.Ref] = o
 	}
 	obstacles := p.obstacles(wanted)
 	for _, src := range p.Source.Objects {
@@ -112,7 +111,11 @@ func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) {
 		case !wanted[src.Ref] || !p.like && src.Folded:
 		case obstacles[src.Ref] != "":
 			p.omit(nil, src.Kind, name, strings.Join(src.SQL, ";\n"), "%s", obstacles[src.Ref])
-		case present[o.Ref]:
+		case present[o.Ref] != nil && src.Kind == catalog.KindType:
+			if bareDefinition(src) != bareDefinition(present[o.Ref]) {
+				return Refusef("the target has another type named %s, which might change the values; nothing was written. Drop it, or copy into another --target-schema", o.Name)
+			}
+		case present[o.Ref] != nil:
 			p.differs(nil, src.Kind, name, src.Kind != catalog.KindExtension, "the target has one of that name, which is left as it is")
 		default:
 			if src.Caveat != "" {
@@ -121,14 +124,24 @@ func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) {
 			p.design.Objects = append(p.design.Objects, &o)
 		}
 	}
+	return nil
+}
+
+// bareDefinition returns an object's text without its comment and the name of its own schema.
+func bareDefinition(o *catalog.Object) string {
+	statements := slices.DeleteFunc(slices.Clone(o.SQL), func(sql string) bool { return strings.HasPrefix(sql, "COMMENT ON ") })
+	return strings.NewReplacer(`"`+o.Name.Schema+`".`, "", o.Name.Schema+".", "").Replace(strings.Join(statements, ";"))
 }
 
 // obstacles says why each object that cannot be carried cannot.
 func (p *Planner) obstacles(wanted map[catalog.Ref]bool) map[catalog.Ref]string {
 	obstacles := map[catalog.Ref]string{}
+	moved := slices.DeleteFunc(slices.Clone(p.tables), func(t *table) bool {
+		return t.src.Name.Name == t.dst.Name.Name && !slices.ContainsFunc(t.columns, p.renamed)
+	})
 	for _, o := range p.Source.Objects {
 		if wanted[o.Ref] {
-			obstacles[o.Ref] = p.obstacle(o)
+			obstacles[o.Ref] = p.obstacle(o, moved)
 		}
 	}
 	missing := func(ref catalog.Ref) bool {
@@ -152,8 +165,8 @@ func (p *Planner) obstacles(wanted map[catalog.Ref]bool) map[catalog.Ref]string 
 	return obstacles
 }
 
-// obstacle finds what in an object's own text would not hold in the target.
-func (p *Planner) obstacle(o *catalog.Object) string {
+// obstacle finds what in an object's own text would not hold in the target. moved are the tables in which a name changes.
+func (p *Planner) obstacle(o *catalog.Object, moved []*table) string {
 	switch {
 	case o.Unusable != "":
 		return o.Unusable
@@ -167,7 +180,7 @@ func (p *Planner) obstacle(o *catalog.Object) string {
 	if p.single != nil && p.design.Schema != *p.single && words.Qualify(*p.single) {
 		return fmt.Sprintf("its text names the schema %s, whose tables are in %s in the target", *p.single, p.design.Schema)
 	}
-	for _, t := range p.tables {
+	for _, t := range moved {
 		if !slices.Contains(o.Needs, t.src.Ref()) && (!o.LateBound || !words.Mention(t.src.Name.Name)) {
 			continue
 		}

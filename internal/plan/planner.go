@@ -150,6 +150,8 @@ func (p *Planner) placeSchemas() error {
 		return job.Usagef("the target names no database or schema: add it to the URL, or give --target-schema")
 	case p.single != nil:
 		p.design.Schema = p.schemaFor(*p.single)
+	case !p.like && p.Job.TargetSchema == "":
+		p.plan.Caveats = append(p.plan.Caveats, fmt.Sprintf("The source's schemas keep their names in the target: %s. --target-schema puts all tables in one.", Some(schemas)))
 	}
 	return nil
 }
@@ -247,7 +249,9 @@ func (p *Planner) designSchema() error {
 		p.designChecks(t)
 		p.designForeignKeys(t)
 	}
-	p.carryObjects(wanted)
+	if err := p.carryObjects(wanted); err != nil {
+		return err
+	}
 	p.fit()
 	for _, t := range p.tables {
 		p.keepDefinition(t)

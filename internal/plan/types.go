@@ -7,6 +7,7 @@ import (
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/cast"
 	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/job"
 )
@@ -51,6 +52,8 @@ func (c *column) readType() catalog.Type {
 		return catalog.Type{Kind: catalog.Dynamic, Holds: t.Holds}
 	case t.Kind == catalog.Array || t.Kind == catalog.Enum:
 		return c.settled
+	case t.Kind == catalog.JSON && c.profile != nil && !c.profile.FragileJSON:
+		t.Inexact = false
 	case c.profile != nil && c.profile.Seen&catalog.ZeroDates == 0:
 		t.Holds &^= catalog.ZeroDates
 	}
@@ -77,6 +80,7 @@ func (p *Planner) ask() (questions []Question) {
 			declared := c.src.Type
 			// A strict plan, a unique key and a generated column must know whether zero dates occur; all else learns it during the copy.
 			ask := !p.like && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || !p.refill() && mindsNulls(t.src, c.src))
+			ask = ask || p.Job.Strict && p.like && declared.Kind == catalog.JSON && declared.Inexact
 			if !p.refill() && !c.cast() {
 				ask = ask || declared.Loose && !p.like || p.Dialect.WantsProfile(requests[i])
 			}
@@ -269,7 +273,7 @@ func (p *Planner) alignKeys() {
 		a, b := c.wanted, parent.wanted
 		c.collation = parent.collation
 		if parent.cast() {
-			c.rule, c.wanted = parent.rule, b
+			c.rule, c.wanted = &cast.Rule{Text: parent.rule.Text, To: parent.rule.To, Using: parent.rule.Using}, b
 			return
 		}
 		if a.Kind == b.Kind && !a.Numeric() && a.Kind != catalog.Enum {

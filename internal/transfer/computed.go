@@ -15,29 +15,49 @@ import (
 	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/job"
 	"github.com/decantdb/decant/value"
 )
 
-// compareComputed reads the generated columns that another engine has computed anew, on both sides.
-// The same function can differ on rare values: each engine has its own table of upper and lower case.
-// A difference is a failed step; only an error that must end the run is returned.
+// compareComputed reads, on both sides, the generated columns that the target has computed anew. The
+// same function can differ on rare values: each engine has its own table of upper and lower case.
+// A difference is a failed step; only the end of ctx is returned.
 func (r *run) compareComputed(ctx context.Context) error {
-	for _, t := range r.plan.Tables {
-		if t.Computed == nil {
-			continue
-		}
-		err := r.step(ctx, event.Event{Section: event.After, Step: "Generated values", Object: "generated columns of " + t.Target.String()},
-			func() (int, error) {
-				return len(t.Computed.Columns), guard(func() error { return r.compareTable(ctx, t) })()
-			})
-		if err != nil && (ctx.Err() != nil || errors.Is(err, endpoint.ErrConnection)) {
-			return err
-		}
+	tables := slices.DeleteFunc(slices.Clone(r.plan.Tables), func(t *plan.Table) bool { return t.Computed == nil })
+	if len(tables) == 0 {
+		return nil
 	}
-	return nil
+	_ = r.step(ctx, event.Event{Section: event.After, Step: "Generated values", Object: "generated columns"}, func() (int, error) {
+		return len(tables), guard(func() error { return r.compareTables(ctx, tables) })()
+	})
+	return ctx.Err()
 }
 
-func (r *run) compareTable(ctx context.Context, t *plan.Table) error {
+func (r *run) compareTables(ctx context.Context, tables []*plan.Table) error {
+	options := endpoint.SnapshotOptions{Readers: 1, Loose: true}
+	for _, t := range tables {
+		if options.Tables = append(options.Tables, endpoint.Relation{Name: t.Target}); t.Target.Schema != "" && !slices.Contains(options.Schemas, t.Target.Schema) {
+			options.Schemas = append(options.Schemas, t.Target.Schema)
+		}
+	}
+	source, err := r.targetAddress.OpenSource(ctx)
+	if err != nil {
+		return fmt.Errorf("target: read them back: %w", err)
+	}
+	defer source.Close()
+	target, err := source.Snapshot(ctx, options)
+	if err != nil {
+		return fmt.Errorf("target: read them back: %w", err)
+	}
+	defer target.Close()
+	var faults []error
+	for _, t := range tables {
+		faults = append(faults, r.compareTable(ctx, target, t))
+	}
+	return errors.Join(faults...)
+}
+
+func (r *run) compareTable(ctx context.Context, target endpoint.Snapshot, t *plan.Table) error {
 	seed := maphash.MakeSeed()
 	want, got := make([]uint64, len(t.Computed.Columns)), make([]uint64, len(t.Computed.Columns))
 	for _, part := range t.Parts {
@@ -45,34 +65,23 @@ func (r *run) compareTable(ctx context.Context, t *plan.Table) error {
 			return fmt.Errorf("source: %w", err)
 		}
 	}
-	if err := r.sumTarget(ctx, t, seed, got); err != nil {
+	if err := sumTarget(ctx, target, t, seed, got); err != nil {
 		return fmt.Errorf("target: %w", err)
 	}
 	var faults []error
 	for i, spec := range t.Computed.Columns {
+		advice := "to copy those into a plain column, add " + t.Computed.CastFlag(spec, "drop extra")
+		if r.job.Only == job.OnlyData {
+			advice = "compare the two expressions"
+		}
 		if got[i] != want[i] {
-			faults = append(faults, fmt.Errorf("the target computes other values for %s than the source holds; to copy those into a plain column, add %s",
-				spec.Target, t.Computed.CastFlag(spec, "drop extra")))
+			faults = append(faults, fmt.Errorf("the target computes other values for %s.%s than the source holds; %s", t.Target.Name, spec.Target, advice))
 		}
 	}
 	return errors.Join(faults...)
 }
 
-func (r *run) sumTarget(ctx context.Context, t *plan.Table, seed maphash.Seed, sums []uint64) error {
-	source, err := r.targetAddress.OpenSource(ctx)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	options := endpoint.SnapshotOptions{Tables: []endpoint.Relation{{Name: t.Target}}, Readers: 1, Loose: true}
-	if t.Target.Schema != "" {
-		options.Schemas = []string{t.Target.Schema}
-	}
-	snapshot, err := source.Snapshot(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer snapshot.Close()
+func sumTarget(ctx context.Context, snapshot endpoint.Snapshot, t *plan.Table, seed maphash.Seed, sums []uint64) error {
 	table := snapshot.Catalog().Table(t.Target)
 	if table == nil {
 		return fmt.Errorf("this user may not read table %s", t.Target)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -124,31 +123,6 @@ func (r *run) openTarget(ctx context.Context, address endpoint.Address, in *plan
 	in.Schema = r.target.Schema()
 	in.Dialect, err = endpoint.DialectOf(engine)
 	return err
-}
-
-func (r *run) openSnapshot(ctx context.Context) (*plan.Selection, error) {
-	relations, err := r.source.Relations(ctx, r.job.Schemas)
-	if err != nil {
-		return nil, fmt.Errorf("source: %w", err)
-	}
-	selection, err := plan.Select(r.job, relations)
-	if err != nil {
-		return nil, err
-	}
-	r.snapshot, err = r.source.Snapshot(ctx, endpoint.SnapshotOptions{
-		Schemas: selection.Schemas(r.job), Tables: selection.Tables, Readers: r.jobs, Loose: r.job.Consistency == job.ConsistencyNone,
-	})
-	if err != nil {
-		return nil, fmt.Errorf("source: %w", err)
-	}
-	r.tables = map[catalog.Name]*catalog.Table{}
-	for _, t := range r.snapshot.Catalog().Tables {
-		r.tables[t.Name] = t
-	}
-	if i := slices.IndexFunc(selection.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }); i >= 0 {
-		return nil, fmt.Errorf("source: table %s was dropped just now, or this user may not see its columns", selection.Tables[i].Name)
-	}
-	return selection, nil
 }
 
 func (r *run) requireEmpty(ctx context.Context) error {

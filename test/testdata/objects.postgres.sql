@@ -62,3 +62,11 @@ CREATE AGGREGATE total(int) (sfunc = int4pl, stype = int, initcond = '0');
 CREATE MATERIALIZED VIEW totals AS SELECT item, total(1) FROM event GROUP BY 1;
 CREATE UNIQUE INDEX ON totals (item);
 CREATE PROCEDURE rest(IN seconds int DEFAULT 0) LANGUAGE sql AS 'SELECT 1';
+
+CREATE TRIGGER stays AFTER UPDATE ON event FOR EACH ROW EXECUTE FUNCTION audit.note();
+ALTER TABLE event_rest DISABLE TRIGGER stays;
+ALTER TABLE item ALTER sorted SET STORAGE EXTERNAL, ALTER sorted SET STATISTICS 500, ALTER qty SET (n_distinct = 2), CLUSTER ON item_pkey;
+CREATE TABLE audit.nothing ();
+CREATE TABLE audit.late (n int);
+INSERT INTO audit.late VALUES (NULL);
+ALTER TABLE audit.late ADD CONSTRAINT given NOT NULL n NOT VALID;

@@ -14,3 +14,7 @@ CREATE TRIGGER through INSTEAD OF INSERT ON a_last BEGIN INSERT INTO item (name)
 INSERT INTO item (name) VALUES ('one'), ('two');
 INSERT INTO pairs VALUES ('a', 1, '1'), ('b', 1, 1.0);
 INSERT INTO loose (v) VALUES (1), (1.0), ('1'), (x'31'), (NULL);
+INSERT INTO loose (rowid, v) VALUES (70, 'far');
+CREATE TABLE "É" (a CHECK (a > 0));
+CREATE TABLE "é" (a, b, c COLLATE NOCASE);
+PRAGMA user_version = 42;

@@ -1,0 +1,56 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/job"
+)
+
+// openSnapshot chooses the tables and takes a snapshot of them. They have to be named before it, so
+// it starts again if the snapshot has one more: rows may just have moved into a new partition.
+func (r *run) openSnapshot(ctx context.Context) (*plan.Selection, error) {
+	const attempts = 5
+	for range attempts {
+		relations, err := r.source.Relations(ctx, r.job.Schemas)
+		if err != nil {
+			return nil, fmt.Errorf("source: %w", err)
+		}
+		selection, err := plan.Select(r.job, relations)
+		if err != nil {
+			return nil, err
+		}
+		if err := r.takeSnapshot(ctx, selection); err != nil {
+			return nil, fmt.Errorf("source: %w", err)
+		}
+		again, err := plan.Select(r.job, slices.Concat(relations, r.snapshot.Relations()))
+		if err != nil || !slices.ContainsFunc(again.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }) {
+			return selection, err
+		}
+		_ = r.snapshot.Close() // it has only read
+		r.snapshot = nil
+	}
+	return nil, errors.New("source: new tables keep appearing: leave them out with --exclude, or name the others with --table")
+}
+
+func (r *run) takeSnapshot(ctx context.Context, selection *plan.Selection) (err error) {
+	r.snapshot, err = r.source.Snapshot(ctx, endpoint.SnapshotOptions{
+		Schemas: selection.Schemas(r.job), Tables: selection.Tables, Readers: r.jobs, Loose: r.job.Consistency == job.ConsistencyNone,
+	})
+	if err != nil {
+		return err
+	}
+	r.tables = map[catalog.Name]*catalog.Table{}
+	for _, t := range r.snapshot.Catalog().Tables {
+		r.tables[t.Name] = t
+	}
+	if i := slices.IndexFunc(selection.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }); i >= 0 {
+		return fmt.Errorf("table %s was dropped just now, or this user may not see its columns", selection.Tables[i].Name)
+	}
+	return nil
+}
