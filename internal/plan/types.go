@@ -64,9 +64,10 @@ func (c *column) readType() catalog.Type {
 type Question struct {
 	Table catalog.Name
 	Parts []*catalog.Table
-	// Fields are to be read, and Declared are their types as the source declares them.
+	// Fields are to be read, and Declared are their types as the source declares them. Keyed marks the parts of unique keys.
 	Fields   []batch.Field
 	Declared []catalog.Type
+	Keyed    []bool
 
 	columns []*column
 }
@@ -86,6 +87,7 @@ func (p *Planner) ask() (questions []Question) {
 			}
 			if ask {
 				q.columns, q.Declared = append(q.columns, c), append(q.Declared, declared)
+				q.Keyed = append(q.Keyed, slices.ContainsFunc(t.src.Indexes, func(x *catalog.Index) bool { return x.Unique && slices.Contains(x.Columns(), c.src.Name) }))
 				q.Fields = append(q.Fields, batch.Field{Name: c.src.Name, Type: c.readType()})
 			}
 		}
@@ -224,7 +226,7 @@ func explainCells(declared, settled catalog.Type) []string {
 	case declared.Kind == catalog.Dynamic:
 		return []string{fmt.Sprintf("it has no type of its own, and %s holds all its values", settled.Kind)}
 	case settled.Kind != declared.Kind:
-		return []string{fmt.Sprintf("not all its values are %s, so they become %s", declared, settled.Kind)}
+		return []string{fmt.Sprintf("%s would not keep all its values as they are, so they become %s", declared, settled.Kind)}
 	case settled.Length != declared.Length || settled.Precision != declared.Precision:
 		return []string{fmt.Sprintf("its values pass the limit of %s, so it gets none", declared)}
 	case settled.Kind == catalog.Bool || settled.Kind == catalog.Time || settled.Kind == catalog.Duration:

@@ -69,7 +69,7 @@ func planColumn(t *testing.T, from, to endpoint.Dialect, native string) *plan.Co
 	}
 	var answers [][]*catalog.Profile
 	for _, q := range questions {
-		answers = append(answers, []*catalog.Profile{profile.New(q.Declared[0]).Result()})
+		answers = append(answers, []*catalog.Profile{profile.New(q.Declared[0], false).Result()})
 	}
 	p, err := planner.Finish(answers)
 	if err != nil {

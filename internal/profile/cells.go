@@ -16,6 +16,28 @@ type cellStats struct {
 	// clocks and offsets say what the dates among the texts came with.
 	clocks, offsets bool
 	number          []byte
+	// spellings holds how each value was written, in a key whose values can be written in several ways.
+	spellings map[string]string
+}
+
+// maxSpellings bounds the memory of a scan. A key whose later values merge fails in the target.
+const maxSpellings = 100_000
+
+// respelled reports whether an earlier cell had the same value as other text, which is another key in the source.
+func (p *Profiler) respelled(text []byte) bool {
+	if p.cells.spellings == nil {
+		return false
+	}
+	t := p.declared
+	if t.Dated() {
+		t = catalog.Type{Kind: catalog.Instant}
+	}
+	meaning, err := value.Canonical(t, string(text))
+	earlier, seen := p.cells.spellings[meaning]
+	if err == nil && !seen && len(p.cells.spellings) < maxSpellings {
+		p.cells.spellings[meaning] = string(text)
+	}
+	return seen && earlier != string(text)
 }
 
 func (p *Profiler) addCell(cell batch.Cell) {
@@ -35,7 +57,7 @@ func (p *Profiler) addCell(cell batch.Cell) {
 		p.addDecimal(s.number)
 	}
 	p.measure(text, true)
-	p.misfit = p.misfit || !p.fits(cell.Class(), text)
+	p.misfit = p.misfit || !p.fits(cell.Class(), text) || p.respelled(text)
 }
 
 // fits reports whether a cell is what its column's declared type suggests.

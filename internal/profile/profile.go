@@ -26,9 +26,13 @@ type Profiler struct {
 	scratch   []byte
 }
 
-// New returns a profiler for a column of the declared type.
-func New(declared catalog.Type) *Profiler {
-	return &Profiler{declared: declared, strangers: map[string]bool{}}
+// New returns a profiler for a column of the declared type. keyed says that it is part of a unique key.
+func New(declared catalog.Type, keyed bool) *Profiler {
+	p := &Profiler{declared: declared, strangers: map[string]bool{}}
+	if keyed && (declared.Dated() || declared.Kind == catalog.Time || declared.Kind == catalog.Duration) {
+		p.cells.spellings = map[string]string{}
+	}
+	return p
 }
 
 // Add looks at more values.

@@ -167,7 +167,7 @@ func (r *run) answer(ctx context.Context, questions []plan.Question) ([][]*catal
 func (r *run) scan(ctx context.Context, q plan.Question) ([]*catalog.Profile, error) {
 	profilers := make([]*profile.Profiler, len(q.Fields))
 	for i, declared := range q.Declared {
-		profilers[i] = profile.New(declared)
+		profilers[i] = profile.New(declared, q.Keyed[i])
 	}
 	for _, part := range q.Parts {
 		err := r.read(ctx, endpoint.ReadRequest{Table: part, Fields: q.Fields}, func(rows endpoint.Batches) error {
