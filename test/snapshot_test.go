@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/decantdb/decant"
@@ -168,18 +169,18 @@ func TestReadersStartTogether(t *testing.T) {
 				}
 				var movers sync.WaitGroup
 				defer movers.Wait()
-				readers, locked := 0, false
+				var readers atomic.Int32
+				var locked atomic.Bool
 				address := reader.Tap(t, func(sent string) bool {
-					locked = locked || strings.Contains(sent, c.lock)
+					locked.CompareAndSwap(false, strings.Contains(sent, c.lock))
 					if strings.Contains(sent, "WITH CONSISTENT SNAPSHOT") {
-						readers++
-						offerMove(t, source, readers, &movers)
+						offerMove(t, source, int(readers.Add(1)), &movers)
 					}
 					return false
 				})
 				caveats := mustCopyShelves(t, address, decant.Job{}, nil)
-				equal(t, "readers", readers, c.readers)
-				equal(t, "tried its lock", locked, true)
+				equal(t, "readers", int(readers.Load()), c.readers)
+				equal(t, "tried its lock", locked.Load(), true)
 				equal(t, "one reader in "+caveats, strings.Contains(caveats, "One reader"), c.readers == 1)
 			})
 		}
