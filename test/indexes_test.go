@@ -107,6 +107,6 @@ func TestKeysThatSpellOneMomentInTwoWays(t *testing.T) {
 		INSERT INTO t VALUES ('2020-01-01 10:00:00', '2020-01-01 10:00:00'), ('2020-01-01T10:00:00', '2020-01-01T11:00:00')`,
 	}, func(t *testing.T, _, target *testdb.DB, _ *decant.Report) {
 		expect(t, target, "SELECT at FROM t ORDER BY v", "2020-01-01 10:00:00", "2020-01-01T10:00:00")
-		equal(t, "the other key is a time", strings.Contains(strings.ToLower(typeOf(t, target, "t", "v")), "time"), true)
+		equal(t, "the other key is a time", strings.Contains(strings.ToLower(typeOf(t, target, "t")), "time"), true)
 	})
 }

@@ -32,22 +32,23 @@ func (s sample) in(e testdb.Engine) arrival {
 	return map[testdb.Engine]arrival{testdb.Postgres: s.postgres, testdb.MySQL: s.mysql, testdb.MariaDB: cmp.Or(s.mariadb, s.mysql), testdb.SQLite: s.sqlite}[e]
 }
 
-func typeOf(t *testing.T, db *testdb.DB, table, column string) string {
+// typeOf returns the type of the column v of a table.
+func typeOf(t *testing.T, db *testdb.DB, table string) string {
 	t.Helper()
-	query := "SELECT column_type FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = '%s' AND column_name = '%s'"
+	query := "SELECT column_type FROM information_schema.columns WHERE table_schema = DATABASE() AND table_name = '%s' AND column_name = 'v'"
 	switch db.Engine {
 	case testdb.Postgres:
-		query = "SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = '%s'::regclass AND attname = '%s'"
+		query = "SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = '%s'::regclass AND attname = 'v'"
 	case testdb.SQLite:
-		query = "SELECT type FROM pragma_table_xinfo('%s') WHERE name = '%s'"
+		query = "SELECT type FROM pragma_table_xinfo('%s') WHERE name = 'v'"
 	}
-	return strings.Join(db.Query(t, fmt.Sprintf(query, table, column)), "")
+	return strings.Join(db.Query(t, fmt.Sprintf(query, table)), "")
 }
 
 // printed returns the column v of a table, with all the digits of floats and with bytes in hexadecimal.
 func printed(t *testing.T, db *testdb.DB, table string) []string {
 	t.Helper()
-	typ, sql := typeOf(t, db, table, "v"), "v"
+	typ, sql := typeOf(t, db, table), "v"
 	is := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(typ, part) })
 	}
@@ -85,14 +86,14 @@ func checkSamples(t *testing.T, from testdb.Engine, prelude string, samples []sa
 	toEachEngine(t, source, func(t *testing.T, target *testdb.DB, _ *decant.Report) {
 		for i, s := range samples {
 			table := fmt.Sprint("t", i)
-			wantType, wantValues := typeOf(t, source, table, "v"), printed(t, source, table)
+			wantType, wantValues := typeOf(t, source, table), printed(t, source, table)
 			if arrives := s.in(target.Engine); target.Engine != from && arrives != "" {
 				typ, values, spelled := strings.Cut(string(arrives), ": ")
 				if wantType = strings.ReplaceAll(typ, "TABLE", table); spelled {
 					wantValues = strings.Split(values+"¦NULL", "¦")
 				}
 			}
-			if got := typeOf(t, target, table, "v"); withoutDisplayWidth(got) != withoutDisplayWidth(wantType) {
+			if got := typeOf(t, target, table); withoutDisplayWidth(got) != withoutDisplayWidth(wantType) {
 				t.Errorf("%s became %s, want %s", s.typ, got, wantType)
 			}
 			if got := printed(t, target, table); !slices.Equal(got, wantValues) {
