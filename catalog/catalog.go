@@ -115,6 +115,9 @@ type Sequence struct {
 	Comment string `json:"comment,omitempty"`
 }
 
+// Last returns the number before Next, which must not be nil.
+func (s *Sequence) Last() *big.Int { return new(big.Int).Sub(s.Next, big.NewInt(s.Step)) }
+
 // Ref identifies the sequence.
 func (s *Sequence) Ref() Ref { return Ref{Kind: KindSequence, Name: s.Name} }
 

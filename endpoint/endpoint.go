@@ -5,6 +5,8 @@ package endpoint
 
 import (
 	"context"
+	"errors"
+	"io"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
@@ -81,6 +83,22 @@ type ReadRequest struct {
 type Batches interface {
 	// Next returns a batch with at least one row, or io.EOF. The batch is valid until the next call.
 	Next() (*batch.Batch, error)
+}
+
+// Each calls use for every batch, and returns the first error of either as it is.
+func Each(rows Batches, use func(*batch.Batch) error) error {
+	for {
+		b, err := rows.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = use(b)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
 // A Reader reads one chunk. Closing it early is allowed, but may cost the snapshot that reader.

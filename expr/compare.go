@@ -132,18 +132,11 @@ func (t *Translator) like(n *catalog.Node) term {
 	case !minds(pattern):
 	case n.Op == catalog.OpLikeASCII:
 		sql = fmt.Sprintf(spelled(t.Ops[catalog.OpLowerASCII], "%s", n.Op), sql)
-		text = strings.Map(lowerASCII, text)
+		text = LowerASCII(text)
 	case subject.from.Fold != catalog.FoldNone:
 		refuse("engines match text without case differently")
 	}
 	return truth("(%s)", t.Match(sql, text))
-}
-
-func lowerASCII(r rune) rune {
-	if r > unicode.MaxASCII {
-		return r
-	}
-	return unicode.ToLower(r)
 }
 
 // choose writes the operations that give one of their arguments.

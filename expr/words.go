@@ -3,6 +3,7 @@ package expr
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Words are the names that a piece of SQL might use. Quotes and comments are
@@ -40,4 +41,14 @@ func (w Words) Mention(name string) bool {
 func (w Words) Qualify(name string) bool {
 	parts := splitWords(strings.ToLower(name))
 	return len(parts) > 0 && w.Mention(name) && w[parts[len(parts)-1]+"."]
+}
+
+// LowerASCII lowers A to Z and no other letter, as SQLite compares names and PostgreSQL folds them.
+func LowerASCII(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return r
+		}
+		return unicode.ToLower(r)
+	}, text)
 }

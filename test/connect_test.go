@@ -18,18 +18,6 @@ import (
 
 const greeting = "CREATE TABLE hello (word varchar(100)); INSERT INTO hello VALUES ('hi');"
 
-// onEach runs test for each engine, in parallel.
-func onEach(t *testing.T, engines []testdb.Engine, test func(t *testing.T, e testdb.Engine)) {
-	t.Helper()
-	t.Parallel()
-	for _, e := range engines {
-		t.Run(string(e), func(t *testing.T) {
-			t.Parallel()
-			test(t, e)
-		})
-	}
-}
-
 // fetchWord copies the table hello from an address, and returns its word. Nothing that the run tells may hold password.
 func fetchWord(t *testing.T, address, password string, options ...decant.Option) (string, error) {
 	t.Helper()

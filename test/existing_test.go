@@ -34,8 +34,7 @@ func TestTypesThatRoundUncheckedAreALoss(t *testing.T) {
 }
 
 func TestAnotherExpressionInTheTarget(t *testing.T) {
-	t.Parallel()
-	fromEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
 		source := database(t, e, "CREATE TABLE t (a int, g int GENERATED ALWAYS AS (a * 2) STORED); INSERT INTO t (a) VALUES (5)")
 		mustCopy(t, source, database(t, e, "CREATE TABLE t (a int, g int GENERATED ALWAYS AS (a + a) STORED)"), dataOnly)
 		_, err := tryCopy(t, source, database(t, e, "CREATE TABLE t (a int, g int GENERATED ALWAYS AS (a * 3) STORED)"), dataOnly)

@@ -58,9 +58,8 @@ const operands = `(1, 5, 2, 1.25, 0.1, 'a', 'A', '2024-01-01'), (2, -7, -2, -0.3
 
 // A generated column either computes in the target what it does in the source, or is listed as not carried.
 func TestExpressionsMeanTheSame(t *testing.T) {
-	t.Parallel()
 	const columns = "id, i, j, d, f, s, u, day"
-	fromEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
+	onEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
 		testdb.New(t, from) // skips outside the property, if it must
 		family, translated := strings.Replace(string(from), "mariadb", "mysql", 1), 0
 		rapid.Check(t, func(r *rapid.T) {

@@ -35,6 +35,43 @@ func routes(t *testing.T, sources, targets []testdb.Engine, test func(t *testing
 	}
 }
 
+// onEach runs test for each engine, in parallel.
+func onEach(t *testing.T, engines []testdb.Engine, test func(t *testing.T, e testdb.Engine)) {
+	t.Helper()
+	t.Parallel()
+	for _, e := range engines {
+		t.Run(string(e), func(t *testing.T) {
+			t.Parallel()
+			test(t, e)
+		})
+	}
+}
+
+// toEachEngine copies one source into every engine.
+func toEachEngine(t *testing.T, source *testdb.DB, check func(t *testing.T, target *testdb.DB, report *decant.Report)) {
+	for _, to := range testdb.Engines {
+		t.Run("to "+string(to), func(t *testing.T) {
+			target := testdb.New(t, to)
+			check(t, target, mustCopy(t, source, target, decant.Job{}))
+		})
+	}
+}
+
+// onEachRoute makes a source in each engine, from the script of its family, and copies it to each engine.
+func onEachRoute(t *testing.T, scripts map[testdb.Engine]string, check func(t *testing.T, source, target *testdb.DB, report *decant.Report)) {
+	onEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
+		script := scripts[from]
+		if script == "" && from == testdb.MariaDB {
+			script = scripts[testdb.MySQL]
+		}
+		if script == "" {
+			return
+		}
+		source := database(t, from, script)
+		toEachEngine(t, source, func(t *testing.T, target *testdb.DB, report *decant.Report) { check(t, source, target, report) })
+	})
+}
+
 func database(t *testing.T, e testdb.Engine, script string) *testdb.DB {
 	t.Helper()
 	db := testdb.New(t, e)

@@ -25,9 +25,8 @@ func columnsOf(report *decant.Report, source string) (table string, columns []st
 }
 
 func TestAwkwardNames(t *testing.T) {
-	t.Parallel()
 	names := []string{"select", "order by", "a.b", `say "hi"`, "back`tick", "it's", `slash\`, "100%", "?", "$1", "日本語", "a;--b", "xmin", "sqlite_x", "primary"}
-	fromEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
+	onEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
 		source := testdb.New(t, from)
 		names := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 			return from == testdb.Postgres && name == "xmin" || from == testdb.SQLite && name == "sqlite_x"
@@ -95,8 +94,7 @@ func TestNamingOptions(t *testing.T) {
 }
 
 func TestCopyBesideTheSource(t *testing.T) {
-	t.Parallel()
-	fromEach(t, servers, func(t *testing.T, e testdb.Engine) {
+	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
 		db := database(t, e, `CREATE TABLE p (id int PRIMARY KEY, n int, CONSTRAINT positive CHECK (n > 0)); CREATE INDEX by_n ON p (n);
 			CREATE TABLE c (p int, CONSTRAINT up FOREIGN KEY (p) REFERENCES p (id)); INSERT INTO p VALUES (1, 1); INSERT INTO c VALUES (1)`)
 		allCarried(t, mustCopy(t, db, db, decant.Job{Rename: "{table}_copy"}))

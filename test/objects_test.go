@@ -57,8 +57,7 @@ func TestPostgresObjects(t *testing.T) {
 }
 
 func TestMySQLObjects(t *testing.T) {
-	t.Parallel()
-	fromEach(t, mysqlFamily, func(t *testing.T, from testdb.Engine) {
+	onEach(t, mysqlFamily, func(t *testing.T, from testdb.Engine) {
 		source := fixture(t, from, "objects.mysql.sql")
 		works := func(target *testdb.DB) {
 			expect(t, target, "SELECT * FROM a_last ORDER BY 1", "ONE", "TWO")

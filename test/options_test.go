@@ -19,8 +19,7 @@ const shop = `
 	INSERT INTO customer VALUES (1, 'Ada'); INSERT INTO order_2024 VALUES (1, 1);`
 
 func TestFilters(t *testing.T) {
-	t.Parallel()
-	fromEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
 		source := database(t, e, shop)
 		for _, c := range []struct {
 			job          decant.Job
@@ -47,8 +46,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestWithout(t *testing.T) {
-	t.Parallel()
-	fromEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
 		target, report := copied(t, e, e, shop, decant.Job{Without: []job.Part{job.Indexes, job.ForeignKeys, job.Checks, job.Views}, Strict: true})
 		allCarried(t, report)
 		accepts(t, target, "INSERT INTO order_2024 VALUES (2, 99); INSERT INTO customer VALUES (2, '')")

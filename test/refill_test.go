@@ -223,8 +223,7 @@ func TestRefillPartitions(t *testing.T) {
 }
 
 func TestRefillByAUserWhoCannotSeeTriggers(t *testing.T) {
-	t.Parallel()
-	fromEach(t, mysqlFamily, func(t *testing.T, e testdb.Engine) {
+	onEach(t, mysqlFamily, func(t *testing.T, e testdb.Engine) {
 		source := database(t, testdb.SQLite, "CREATE TABLE t (n int); INSERT INTO t VALUES (1)")
 		target := database(t, e, "CREATE TABLE t (n int); CREATE TRIGGER doubling BEFORE INSERT ON t FOR EACH ROW SET NEW.n = NEW.n * 2")
 		_, err := tryCopy(t, source, target.User(t, "secret", "SELECT, INSERT"), dataOnly)

@@ -9,25 +9,6 @@ import (
 	"github.com/decantdb/decant/internal/testdb"
 )
 
-// toEachEngine copies one source into every engine.
-func toEachEngine(t *testing.T, source *testdb.DB, check func(t *testing.T, target *testdb.DB, report *decant.Report)) {
-	for _, to := range testdb.Engines {
-		t.Run("to "+string(to), func(t *testing.T) {
-			target := testdb.New(t, to)
-			check(t, target, mustCopy(t, source, target, decant.Job{}))
-		})
-	}
-}
-
-func fromEach(t *testing.T, engines []testdb.Engine, test func(t *testing.T, from testdb.Engine)) {
-	for _, from := range engines {
-		t.Run(string(from), func(t *testing.T) {
-			t.Parallel()
-			test(t, from)
-		})
-	}
-}
-
 func validForeignKeys(t *testing.T, db *testdb.DB, want string) {
 	t.Helper()
 	switch db.Engine {
@@ -41,8 +22,7 @@ func validForeignKeys(t *testing.T, db *testdb.DB, want string) {
 }
 
 func TestChinook(t *testing.T) {
-	t.Parallel()
-	fromEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
+	onEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
 		source := testdb.LoadChinook(t, from)
 		toEachEngine(t, source, func(t *testing.T, target *testdb.DB, report *decant.Report) {
 			equal(t, "rows", sameRows(t, source, target, tablesOf(t, source), nil), 15607)
@@ -53,8 +33,7 @@ func TestChinook(t *testing.T) {
 }
 
 func TestSakila(t *testing.T) {
-	t.Parallel()
-	fromEach(t, mysqlFamily, func(t *testing.T, from testdb.Engine) {
+	onEach(t, mysqlFamily, func(t *testing.T, from testdb.Engine) {
 		source := testdb.LoadSakila(t, from)
 		toEachEngine(t, source, func(t *testing.T, target *testdb.DB, report *decant.Report) {
 			// A geometry is WKB in other engines, without the SRID that MySQL puts in front.

@@ -8,22 +8,6 @@ import (
 	"github.com/decantdb/decant/internal/testdb"
 )
 
-// onEachRoute makes a source in each engine, from the script of its family, and copies it to each engine.
-func onEachRoute(t *testing.T, scripts map[testdb.Engine]string, check func(t *testing.T, source, target *testdb.DB, report *decant.Report)) {
-	t.Parallel()
-	fromEach(t, testdb.Engines, func(t *testing.T, from testdb.Engine) {
-		script := scripts[from]
-		if script == "" && from == testdb.MariaDB {
-			script = scripts[testdb.MySQL]
-		}
-		if script == "" {
-			return
-		}
-		source := database(t, from, script)
-		toEachEngine(t, source, func(t *testing.T, target *testdb.DB, report *decant.Report) { check(t, source, target, report) })
-	})
-}
-
 func everywhere(script string) map[testdb.Engine]string {
 	return map[testdb.Engine]string{testdb.Postgres: script, testdb.MySQL: script, testdb.SQLite: script}
 }

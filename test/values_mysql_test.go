@@ -15,7 +15,6 @@ const (
 )
 
 func TestValuesFromMySQL(t *testing.T) {
-	t.Parallel()
 	nines := strings.Repeat("9", 35) + "." + strings.Repeat("9", 30)
 	text := "'" + strings.NewReplacer(`\`, `\\`, "'", "''").Replace(awkwardText) + "'¦''¦'NULL'"
 	samples := []sample{
@@ -73,5 +72,5 @@ func TestValuesFromMySQL(t *testing.T) {
 		{typ: "point", values: "point(1, 2)", postgres: "bytea: " + wkbPoint, sqlite: "BLOB: " + wkbPoint},
 		{typ: "geometry", values: "ST_GeomFromText('POINT(1 2)', 3857)", postgres: "bytea: " + ewkbPoint, sqlite: "BLOB: " + ewkbPoint},
 	}
-	fromEach(t, mysqlFamily, func(t *testing.T, from testdb.Engine) { checkSamples(t, from, "SET sql_mode = '';", samples) })
+	onEach(t, mysqlFamily, func(t *testing.T, from testdb.Engine) { checkSamples(t, from, "SET sql_mode = '';", samples) })
 }

@@ -152,13 +152,7 @@ func (w *writer) insert(maxPacket int) error {
 	head := fmt.Sprintf("INSERT IGNORE INTO %s (%s) VALUES ", quoter.Qualify(w.request.Table.Name),
 		dialect.Join(w.request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }))
 	var sql []byte
-	for {
-		b, err := w.rows.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return endpoint.Each(w.rows, func(b *batch.Batch) error {
 		for from, to := 0, 0; from < b.Len(); from = to {
 			for sql = append(sql[:0], head...); to < b.Len(); to++ {
 				end := len(sql)
@@ -178,7 +172,8 @@ func (w *writer) insert(maxPacket int) error {
 				return err
 			}
 		}
-	}
+		return nil
+	})
 }
 
 func (w *writer) execute(sql []byte) error {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/sqlite"
@@ -45,12 +44,12 @@ func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, source
 	master := in.fetch("SELECT type, name, tbl_name, sql, rootpage FROM sqlite_master ORDER BY rowid")
 	for _, r := range master {
 		if r[0] != "trigger" {
-			in.definitions[fold(r[1])] = r[3]
+			in.definitions[expr.LowerASCII(r[1])] = r[3]
 		}
 	}
 	for _, r := range relations {
 		t := &catalog.Table{Name: r.Name, View: r.View}
-		in.catalog.Tables, in.tables[fold(r.Name.Name)] = append(in.catalog.Tables, t), t
+		in.catalog.Tables, in.tables[expr.LowerASCII(r.Name.Name)] = append(in.catalog.Tables, t), t
 		in.readTable(t)
 		if source && !r.View {
 			in.measure(t)
@@ -79,17 +78,8 @@ func findColumn(t *catalog.Table, name string) *catalog.Column {
 	return nil
 }
 
-// fold spells a name as SQLite compares it: without the case of A to Z only.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII {
-			return r
-		}
-		return unicode.ToLower(r)
-	}, name)
-}
-
-func equalFold(a, b string) bool { return fold(a) == fold(b) }
+// equalFold compares names as SQLite does.
+func equalFold(a, b string) bool { return expr.LowerASCII(a) == expr.LowerASCII(b) }
 
 func parse(t *catalog.Table, sql string) *catalog.Expr {
 	columns := expr.Columns(t)
@@ -114,7 +104,7 @@ func parseDefault(sql string) *catalog.Expr {
 func (in *inspector) readTable(t *catalog.Table) {
 	var items []span
 	if !t.View {
-		t.Definition = in.definitions[fold(t.Name.Name)]
+		t.Definition = in.definitions[expr.LowerASCII(t.Name.Name)]
 		body, options := spanOf(t.Definition).group()
 		items, t.Options = body.split(","), strings.Join(strings.Fields(strings.ToUpper(options.String())), " ")
 	}
@@ -219,7 +209,7 @@ func (in *inspector) readObjects(master [][]string) {
 	kinds := map[string]catalog.Ref{}
 	for _, r := range master {
 		if r[0] == "table" || r[0] == "view" {
-			kinds[fold(r[1])] = catalog.Ref{Kind: catalog.ObjectKind(r[0]), Name: catalog.Name{Name: r[1]}}
+			kinds[expr.LowerASCII(r[1])] = catalog.Ref{Kind: catalog.ObjectKind(r[0]), Name: catalog.Name{Name: r[1]}}
 		}
 	}
 	for _, r := range master {
@@ -227,9 +217,9 @@ func (in *inspector) readObjects(master [][]string) {
 		switch {
 		case r[0] == "view":
 		case r[0] == "trigger":
-			on := kinds[fold(r[2])]
+			on := kinds[expr.LowerASCII(r[2])]
 			o.On, o.Needs = &on, []catalog.Ref{on}
-			if s, t := spanOf(r[3]), in.tables[fold(r[2])]; t != nil && s.slice(0, max(0, s.find("on"))).find("insert") >= 0 {
+			if s, t := spanOf(r[3]), in.tables[expr.LowerASCII(r[2])]; t != nil && s.slice(0, max(0, s.find("on"))).find("insert") >= 0 {
 				t.InsertTriggers = append(t.InsertTriggers, r[1])
 			}
 		case r[0] == "table" && (r[4] == "0" || r[4] == ""):

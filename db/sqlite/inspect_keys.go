@@ -5,6 +5,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/sqlite"
+	"github.com/decantdb/decant/expr"
 )
 
 func (in *inspector) readIndexes(t *catalog.Table, items []span) {
@@ -12,7 +13,7 @@ func (in *inspector) readIndexes(t *catalog.Table, items []span) {
 		x := &catalog.Index{Unique: r[1] == "1", Primary: r[2] == "pk", Constraint: r[2] == "u"}
 		var parts []span
 		if r[2] == "c" {
-			list, rest := spanOf(in.definitions[fold(r[0])]).group()
+			list, rest := spanOf(in.definitions[expr.LowerASCII(r[0])]).group()
 			if x.Name, parts = r[0], list.split(","); rest.at(0).Is("where") {
 				x.Where = parse(t, rest.from(1).String())
 			}
@@ -108,7 +109,7 @@ func (in *inspector) readForeignKeys(t *catalog.Table, items []span) {
 func (in *inspector) resolveParents() {
 	for _, t := range in.catalog.Tables {
 		for _, k := range t.ForeignKeys {
-			parent := in.tables[fold(k.Parent.Name)]
+			parent := in.tables[expr.LowerASCII(k.Parent.Name)]
 			if parent == nil {
 				continue
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/sqlite"
+	"github.com/decantdb/decant/expr"
 )
 
 // SQLite's own modules keep all their data in ordinary tables, whose names end so.
@@ -22,7 +23,7 @@ func virtualTable(o *catalog.Object, relations map[string]catalog.Ref) {
 		return
 	}
 	for _, suffix := range shadowSuffixes {
-		if shadow, ok := relations[fold(o.Name.Name)+"_"+suffix]; ok {
+		if shadow, ok := relations[expr.LowerASCII(o.Name.Name)+"_"+suffix]; ok {
 			o.Needs = append(o.Needs, shadow)
 		}
 	}

@@ -2,9 +2,7 @@ package sqlite
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -36,20 +34,15 @@ func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows 
 			return explain(err)
 		}
 		defer statement.Close()
-		for {
-			b, err := rows.Next()
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return err
-			}
+		return endpoint.Each(rows, func(b *batch.Batch) error {
 			for row := range b.Len() {
 				if err := insert(statement, binders, b, row); err != nil {
 					return explain(err)
 				}
 				written += c.db.Changes()
 			}
-		}
+			return nil
+		})
 	})
 	if err != nil {
 		return 0, err

@@ -68,7 +68,7 @@ func Syntax(schema string) *expr.Syntax {
 			"utc_timestamp": expr.Volatile(catalog.OpUTCNow), "utc_date": expr.Volatile(catalog.OpUTCToday),
 			"utc_time": expr.Volatile(catalog.OpUTCClock), "uuid": expr.Volatile(catalog.OpRandomUUID),
 			"json_array": expr.Empty("[]"), "json_object": expr.Empty("{}"), "json_valid": expr.Call(catalog.OpValidJSON, 1, 1),
-			"locate": expr.Reversed(expr.Call(catalog.OpPosition, 2, 2)), "md5": expr.Call(catalog.OpMD5, 1, 1), "unix_timestamp": epoch,
+			"locate": expr.Reversed(expr.Call(catalog.OpPosition, 2, 2)), "md5": expr.Call(catalog.OpMD5, 1, 1), "unix_timestamp": expr.Call(catalog.OpEpoch, 0, 0),
 			"year": expr.Call(catalog.OpYear, 1, 1), "month": expr.Call(catalog.OpMonth, 1, 1), "dayofmonth": expr.Call(catalog.OpDay, 1, 1),
 		},
 		Cast: func(arg *catalog.Node, name string) (*catalog.Node, bool) {
@@ -80,14 +80,6 @@ func Syntax(schema string) *expr.Syntax {
 		Keywords: map[string]expr.Function{"current_timestamp": now, "current_date": today, "current_time": clock},
 		Literal:  func(tokens []expr.Token) (*catalog.Node, int) { return constant(schema, tokens) },
 	}
-}
-
-// epoch reads unix_timestamp, which with an argument depends on the session's time zone.
-func epoch(args []*catalog.Node) *catalog.Node {
-	if len(args) > 0 {
-		return nil
-	}
-	return expr.New(catalog.OpEpoch)
 }
 
 // constant reads 0xFF, b'101', DATE'2024-02-29' and nextval(name). tokens ends with an End.

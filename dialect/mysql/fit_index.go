@@ -45,10 +45,7 @@ func (f *fitter) index(x *catalog.Index) (drop bool) {
 // width is the most bytes that a part takes. An expression is taken to be as long as all columns in it.
 func (f *fitter) width(p catalog.IndexPart) (total int64) {
 	for _, c := range f.Table.Columns {
-		width, _ := keyWidth(c.Type)
-		if c.Collation.Charset != "utf8mb4" && c.Type.Kind == catalog.Text && !isLOB(c.Type) {
-			width = c.Type.Length * charsetBytes(c.Collation.Charset)
-		}
+		width := storedWidth(c)
 		switch {
 		case c.Name == p.Column && p.Prefix > 0:
 			return min(width, p.Prefix*unitOf(c.Type))
@@ -60,17 +57,6 @@ func (f *fitter) width(p catalog.IndexPart) (total int64) {
 		return unbounded
 	}
 	return total
-}
-
-func charsetBytes(charset string) int64 {
-	switch {
-	case strings.HasPrefix(charset, "latin"), strings.HasPrefix(charset, "cp12"), charset == "ascii":
-		return 1
-	case charset == "utf8" || charset == "utf8mb3":
-		return 3
-	default:
-		return charBytes
-	}
 }
 
 func (f *fitter) tooWide(x *catalog.Index) bool {

@@ -160,7 +160,7 @@ func (d *Dialect) sequence(q *catalog.Sequence) []string {
 	switch {
 	case q.Next == nil || q.Next.Cmp(big.NewInt(q.Start)) == 0:
 	case q.Next.Cmp(big.NewInt(q.Min)) < 0 || q.Next.Cmp(big.NewInt(q.Max)) > 0:
-		sql = append(sql, fmt.Sprintf("DO SETVAL(%s, %s)", name, new(big.Int).Sub(q.Next, big.NewInt(q.Step))))
+		sql = append(sql, fmt.Sprintf("DO SETVAL(%s, %s)", name, q.Last()))
 	default:
 		sql = append(sql, fmt.Sprintf("ALTER SEQUENCE %s RESTART WITH %s", name, q.Next))
 	}
@@ -204,7 +204,7 @@ func (d *Dialect) advance(t *catalog.Table, c *catalog.Column) []string {
 		fmt.Sprintf("EXECUTE IMMEDIATE COALESCE(CONCAT(%s, @last, ')'), 'DO 0')", String(set)),
 	}
 	if q.Next != nil {
-		sql = append(sql, fmt.Sprintf("%s%s)", set, new(big.Int).Sub(q.Next, big.NewInt(q.Step))))
+		sql = append(sql, fmt.Sprintf("%s%s)", set, q.Last()))
 	}
 	return sql
 }

@@ -64,6 +64,26 @@ func keyWidth(t catalog.Type) (width int64, sized bool) {
 	}
 }
 
+// storedWidth is keyWidth for a column whose character set is known.
+func storedWidth(c *catalog.Column) int64 {
+	if c.Type.Kind == catalog.Text && !isLOB(c.Type) {
+		return c.Type.Length * charsetBytes(c.Collation.Charset)
+	}
+	width, _ := keyWidth(c.Type)
+	return width
+}
+
+func charsetBytes(charset string) int64 {
+	switch {
+	case strings.HasPrefix(charset, "latin"), strings.HasPrefix(charset, "cp12"), charset == "ascii":
+		return 1
+	case charset == "utf8" || charset == "utf8mb3":
+		return 3
+	default:
+		return charBytes
+	}
+}
+
 // sizeKeys shortens strings until every key fits. Each gets room for its longest
 // value and an equal share of the rest. Where even that is too much, the types
 // stay, and Fit deals with the key.
@@ -105,13 +125,11 @@ func (d *Dialect) overfull(t *catalog.Table) bool {
 		pointer = 21
 	}
 	for _, c := range t.Columns {
-		width, _ := keyWidth(c.Type)
+		width := storedWidth(c)
 		switch {
 		case c.Virtual:
 			width = 0
-		case c.Type.Kind == catalog.Text && !isLOB(c.Type):
-			width = c.Type.Length * charsetBytes(c.Collation.Charset)
-		case c.Type.Kind != catalog.Bytes && !isLOB(c.Type):
+		case c.Type.Kind != catalog.Text && c.Type.Kind != catalog.Bytes && !isLOB(c.Type):
 			width = 1
 		}
 		if width > maxInline {

@@ -95,7 +95,7 @@ func (d *Dialect) setCounter(q *catalog.Sequence) []string {
 		return nil
 	}
 	// Where it can, it records the number before as handed out, which is how the source stood.
-	last, called := new(big.Int).Sub(q.Next, big.NewInt(q.Step)), true
+	last, called := q.Last(), true
 	switch {
 	case q.Step > 0 && last.Cmp(big.NewInt(q.Max)) > 0:
 		last.SetInt64(q.Max)

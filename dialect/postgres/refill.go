@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"fmt"
-	"math/big"
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
@@ -43,7 +42,7 @@ func (d *Dialect) advance(s *dialect.Script, t *catalog.Table, c *catalog.Column
 	}
 	used := "NULL"
 	if q.Next != nil {
-		used = fmt.Sprintf("%s(%s, %d)", nearest, new(big.Int).Sub(q.Next, big.NewInt(q.Step)), end)
+		used = fmt.Sprintf("%s(%s, %d)", nearest, q.Last(), end)
 	}
 	column, sequence := d.Quote(c.Name), d.Qualify(q.Name)
 	s.Add(endpoint.PhaseAfter, dialect.StepCounters, t.Name, dialect.Describe("counter", c.Name, t.Name), fmt.Sprintf(

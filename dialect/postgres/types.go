@@ -160,6 +160,12 @@ func native(format string, args ...any) endpoint.Mapping {
 	return endpoint.Mapping{Type: ParseType(fmt.Sprintf(format, args...))}
 }
 
+func asText(kind catalog.Kind) endpoint.Mapping {
+	m := native("text")
+	m.Note = dialect.TextNote(kind)
+	return m
+}
+
 func (d *Dialect) mapType(c *catalog.Column) endpoint.Mapping {
 	t := c.Type
 	switch t.Kind {
@@ -205,9 +211,7 @@ func (d *Dialect) mapType(c *catalog.Column) endpoint.Mapping {
 	case catalog.Geometry:
 		return d.mapGeometry(t)
 	default:
-		m := native("text")
-		m.Note = dialect.TextNote(t.Kind)
-		return m
+		return asText(t.Kind)
 	}
 }
 
@@ -236,9 +240,7 @@ func (d *Dialect) mapJSON(t catalog.Type) endpoint.Mapping {
 	case d.since(9, 2):
 		return native("json")
 	default:
-		m := native("text")
-		m.Note = dialect.TextNote(t.Kind)
-		return m
+		return asText(t.Kind)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/expr"
 	"github.com/decantdb/decant/job"
 )
 
@@ -180,12 +181,7 @@ func (p *Planner) spell(name string, folded bool) string {
 	}
 	if folded && !p.like && p.traits.LowerCase {
 		// Only A to Z, as the target itself folds a name that is not quoted.
-		return strings.Map(func(r rune) rune {
-			if r > unicode.MaxASCII {
-				return r
-			}
-			return unicode.ToLower(r)
-		}, name)
+		return expr.LowerASCII(name)
 	}
 	return name
 }

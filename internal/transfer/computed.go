@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"io"
 	"slices"
 
 	"github.com/decantdb/decant/batch"
@@ -105,20 +104,16 @@ func sumColumns(ctx context.Context, from endpoint.Snapshot, table *catalog.Tabl
 	}
 	defer reader.Close()
 	converter := convert.New(columns)
-	for {
-		b, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if b, err = converter.Convert(b); err != nil {
+	return endpoint.Each(reader, func(read *batch.Batch) error {
+		b, err := converter.Convert(read)
+		if err != nil {
 			return err
 		}
 		for i, c := range b.Columns {
 			sums[i] += sumColumn(c, seed)
 		}
-	}
+		return nil
+	})
 }
 
 func sumColumn(c *batch.Column, seed maphash.Seed) (sum uint64) {

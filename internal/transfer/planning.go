@@ -2,12 +2,11 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/cast"
@@ -171,17 +170,12 @@ func (r *run) scan(ctx context.Context, q plan.Question) ([]*catalog.Profile, er
 	}
 	for _, part := range q.Parts {
 		err := r.read(ctx, endpoint.ReadRequest{Table: part, Fields: q.Fields}, func(rows endpoint.Batches) error {
-			for {
-				b, err := rows.Next()
-				if errors.Is(err, io.EOF) {
-					return nil
-				} else if err != nil {
-					return err
-				}
+			return endpoint.Each(rows, func(b *batch.Batch) error {
 				for i, p := range profilers {
 					p.Add(b.Columns[i])
 				}
-			}
+				return nil
+			})
 		})
 		if err != nil {
 			return nil, err
