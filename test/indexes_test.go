@@ -110,3 +110,11 @@ func TestKeysThatSpellOneMomentInTwoWays(t *testing.T) {
 		equal(t, "the other key is a time", strings.Contains(strings.ToLower(typeOf(t, target, "t")), "time"), true)
 	})
 }
+
+func TestForeignKeysThatMatchOnlyWithoutTrailingSpaces(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.MariaDB, "CREATE TABLE `it's` (id varchar(9) COLLATE utf8mb4_bin PRIMARY KEY); INSERT INTO `it's` VALUES ('a');"+
+		"CREATE TABLE c (p varchar(9) COLLATE utf8mb4_bin, FOREIGN KEY (p) REFERENCES `it's` (id)); INSERT INTO c VALUES ('a ')")
+	_, err := tryCopy(t, source, testdb.New(t, testdb.SQLite), decant.Job{})
+	wantError(t, err, `--cast 'column "it'\''s".id using right-trim'`)
+}

@@ -79,7 +79,7 @@ func TestPagila(t *testing.T) {
 			// Padding is cut and arrays become JSON.
 			sameRows(t, source, target, tables, map[string]string{
 				"language": "language_id, rtrim(name), last_update",
-				"film":     "film_id, title, description, release_year, language_id, rental_rate, length, replacement_cost, rating, last_update",
+				"film":     "film_id, title, description, release_year, language_id, original_language_id, rental_duration, rental_rate, length, replacement_cost, rating, last_update",
 			})
 			return
 		}

@@ -85,20 +85,20 @@ func show(c *batch.Column, row int) string {
 var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // CastFlag writes a cast rule for a column, ready for a shell.
-func (t *Table) CastFlag(s *Spec, action string) string {
+func CastFlag(table catalog.Name, column, action string) string {
 	quote := func(name string) string {
 		if plainName.MatchString(name) {
 			return name
 		}
 		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
-	rule := fmt.Sprintf("column %s.%s %s", quote(t.Name.Name), quote(s.Source), action)
+	rule := fmt.Sprintf("column %s.%s %s", quote(table.Name), quote(column), action)
 	return "--cast '" + strings.ReplaceAll(rule, "'", `'\''`) + "'"
 }
 
 // advise names the flag that would help.
 func (t *Table) advise(s *Spec, reason error, empty bool) string {
-	flag := func(action string) string { return t.CastFlag(s, action) }
+	flag := func(action string) string { return CastFlag(t.Name, s.Source, action) }
 	switch {
 	case errors.Is(reason, errNUL):
 		return "to drop that character, add " + flag("using remove-null-characters")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/expr"
+	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/job"
 )
 
@@ -158,7 +159,7 @@ func looseMatch(parent *table, columns []string) string {
 		case c.collation.Fold != catalog.FoldNone && c.dst.Collation.Fold == catalog.FoldNone:
 			return fmt.Sprintf("the source matches these keys without %s, which --collation insensitive keeps", c.collation.Fold)
 		case c.collation.Pad && !c.dst.Collation.Pad:
-			return fmt.Sprintf("the source matches these keys without trailing spaces, which --cast 'column %s.%s using right-trim' on each of their columns cuts", parent.src.Name.Name, name)
+			return fmt.Sprintf("the source matches these keys without trailing spaces, which %s on each of their columns cuts", convert.CastFlag(parent.src.Name, name, "using right-trim"))
 		}
 	}
 	return ""

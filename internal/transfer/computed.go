@@ -69,7 +69,7 @@ func (r *run) compareTable(ctx context.Context, target endpoint.Snapshot, t *pla
 	}
 	var faults []error
 	for i, spec := range t.Computed.Columns {
-		advice := "to copy those into a plain column, add " + t.Computed.CastFlag(spec, "drop extra")
+		advice := "to copy those into a plain column, add " + convert.CastFlag(t.Source, spec.Source, "drop extra")
 		if r.job.Only == job.OnlyData {
 			advice = "compare the two expressions"
 		}
