@@ -17,11 +17,23 @@
 // Decimals are text because no Arrow decimal holds NaN, infinity or any number of digits.
 package batch
 
-import "github.com/decantdb/decant/catalog"
+import (
+	"cmp"
+	"time"
+
+	"github.com/decantdb/decant/catalog"
+)
 
 // targetBytes is the size at which a batch is full: enough to hide the cost of
 // each batch, and little enough to stay in a core's cache.
 const targetBytes = 256 << 10
+
+// A Limit says when a batch is full: at whichever comes first. The zero Limit is the fastest.
+type Limit struct {
+	Rows, Bytes int
+	// Age counts from the batch's first row, and is looked at as further rows arrive.
+	Age time.Duration
+}
 
 // A Field is a column's name and type.
 type Field struct {
@@ -32,8 +44,10 @@ type Field struct {
 // A Batch is some rows of a table. All its columns are equally long.
 type Batch struct {
 	Columns []*Column
+	Limit   Limit
 
 	rows, bytes int
+	started     time.Time
 }
 
 // New returns an empty batch.
@@ -58,12 +72,19 @@ func (b *Batch) Size() int { return b.bytes }
 
 // EndRow follows the append of one cell to every column. size is the row's size at the source.
 func (b *Batch) EndRow(size int) {
+	if b.rows == 0 && b.Limit.Age > 0 {
+		b.started = time.Now()
+	}
 	b.rows++
 	b.bytes += size
 }
 
 // Full reports whether the batch should be handed on. NULLs count too: they take room here.
-func (b *Batch) Full() bool { return b.bytes >= targetBytes || b.rows*len(b.Columns) >= targetBytes/4 }
+func (b *Batch) Full() bool {
+	bytes := cmp.Or(b.Limit.Bytes, targetBytes)
+	return b.bytes >= bytes || b.rows*len(b.Columns) > bytes/4 ||
+		b.rows > 0 && (b.rows == b.Limit.Rows || b.Limit.Age > 0 && time.Since(b.started) >= b.Limit.Age)
+}
 
 // Reset empties the batch and keeps its memory.
 func (b *Batch) Reset() {

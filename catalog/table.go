@@ -34,9 +34,15 @@ type Table struct {
 	// Parents are the tables that it inherits from. With a native Bound, it is a partition of the first.
 	Parents []Name `json:"parents,omitempty"`
 	Bound   string `json:"bound,omitempty"`
-	// InsertTriggers names the triggers that a new row fires. HiddenTriggers means that this user cannot tell.
+	// NoRollback marks a table whose rows stay when their transaction is undone.
+	NoRollback bool `json:"noRollback,omitempty"`
+	// These name the triggers that a write fires. HiddenTriggers means that this user cannot tell.
 	InsertTriggers []string `json:"insertTriggers,omitempty"`
+	UpdateTriggers []string `json:"updateTriggers,omitempty"`
+	DeleteTriggers []string `json:"deleteTriggers,omitempty"`
 	HiddenTriggers bool     `json:"hiddenTriggers,omitempty"`
+	// Referrers are the tables, of any schema, that have a foreign key to it. Only a target lists them.
+	Referrers []Name `json:"referrers,omitempty"`
 	// Needs must exist before the table is created, Uses before its indexes and checks are.
 	Needs []Ref `json:"needs,omitempty"`
 	Uses  []Ref `json:"uses,omitempty"`

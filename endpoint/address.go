@@ -2,7 +2,6 @@ package endpoint
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -25,6 +24,9 @@ func (Secret) Format(f fmt.State, _ rune) { _, _ = f.Write([]byte(stars)) }
 // MarshalText hides the secret from encoders.
 func (Secret) MarshalText() ([]byte, error) { return []byte(stars), nil }
 
+// A Setting is one of the engine's session variables. Name has only letters, digits, dots and underscores.
+type Setting struct{ Name, Value string }
+
 // An Address says where an endpoint is.
 type Address struct {
 	Scheme   string
@@ -37,17 +39,11 @@ type Address struct {
 	// Options are the URL's parameters, but for those in Secrets.
 	Options url.Values
 	Secrets map[string]Secret
+	// Settings apply to every connection.
+	Settings []Setting
 
 	driver *Driver
 }
-
-// Errors that endpoints wrap, so that the core can act on them.
-var (
-	// ErrLogin is a server's refusal of the user or the password.
-	ErrLogin = errors.New("login refused")
-	// ErrConnection is a connection that could not be made, or was lost.
-	ErrConnection = errors.New("connection failed")
-)
 
 var (
 	straySecret   = regexp.MustCompile(`(?i)(password|passwd|pwd)\s*=`)

@@ -77,6 +77,15 @@ type ReadRequest struct {
 	// Fields give each column's type in the batches: its own, Dynamic if it has
 	// Cells, Bytes for text as it is stored, or what the engine's Dialect.Verbatim chose.
 	Fields []batch.Field
+	// Limit says when a batch is full.
+	Limit batch.Limit
+}
+
+// NewBatch returns an empty batch for the rows.
+func (r ReadRequest) NewBatch() *batch.Batch {
+	b := batch.New(r.Fields)
+	b.Limit = r.Limit
+	return b
 }
 
 // Batches is a stream of rows.
@@ -105,35 +114,4 @@ func Each(rows Batches, use func(*batch.Batch) error) error {
 type Reader interface {
 	Batches
 	Close() error
-}
-
-// A Target is a database to write to. Opening and inspecting it change nothing.
-// Its methods may be called concurrently.
-type Target interface {
-	// Engine tells what the server is, and Schema where tables go by default.
-	Engine() catalog.Engine
-	Schema() string
-	// Inspect describes what the given schemas already hold. Objects need only their Ref.
-	Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error)
-	// Empty reports whether a table that exists has no rows.
-	Empty(ctx context.Context, table catalog.Name) (bool, error)
-	// Writers is the most Write and Exec calls that can make progress at once; 0 for no limit.
-	Writers() int
-	// Exec runs statements in order on one connection, all or none where the engine can.
-	// Settings that they make do not outlast the call.
-	Exec(ctx context.Context, statements ...string) error
-	// Query returns a few rows as text.
-	Query(ctx context.Context, sql string) ([][]string, error)
-	// Write loads all of rows in one transaction, and returns how many the database took.
-	// It stores each value exactly or fails; an error from rows is returned as it is.
-	Write(ctx context.Context, request WriteRequest, rows Batches) (int64, error)
-	Close() error
-}
-
-// A WriteRequest says where rows go.
-type WriteRequest struct {
-	Table *catalog.Table
-	// Fields name the target columns, with the types that the batches have: the
-	// column's own, or what Dialect.Verbatim chose.
-	Fields []batch.Field
 }

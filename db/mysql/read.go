@@ -37,7 +37,7 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{snapshot: s, conn: c, ctx: ctx, unwatch: c.watch(ctx), batch: batch.New(request.Fields)}
+	r := &reader{snapshot: s, conn: c, ctx: ctx, unwatch: c.watch(ctx), batch: request.NewBatch()}
 	columns := dialect.Join(request.Fields, func(f batch.Field) string { return selectColumn(request.Table.Column(f.Name), f.Type) })
 	// NO_CACHE keeps an old server from filling its query cache with the table.
 	sql := "SELECT " + dialect.If(!c.has("8.0", ""), "SQL_NO_CACHE ") + columns + " FROM " + quoter.Qualify(request.Table.Name) + split.Where(request.Chunk)

@@ -108,7 +108,7 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{snapshot: s, conn: c, batch: batch.New(request.Fields)}
+	r := &reader{snapshot: s, conn: c, batch: request.NewBatch()}
 	var columns []string
 	var formats []int16
 	for _, f := range request.Fields {

@@ -160,7 +160,7 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 		s.Put(c)
 		return nil, explain(err)
 	}
-	return &reader{snapshot: s, conn: c, unwatch: c.watch(ctx), statement: statement, batch: batch.New(request.Fields)}, nil
+	return &reader{snapshot: s, conn: c, unwatch: c.watch(ctx), statement: statement, batch: request.NewBatch()}, nil
 }
 
 func (r *reader) Next() (*batch.Batch, error) {

@@ -1,0 +1,43 @@
+package endpoint
+
+import "errors"
+
+// Errors that endpoints wrap, so that the core can act on them.
+var (
+	// ErrLogin is a server's refusal of the user or the password.
+	ErrLogin = errors.New("login refused")
+	// ErrConnection is a connection that could not be made, or was lost.
+	ErrConnection = errors.New("connection failed")
+	// ErrSnapshotLost, beside ErrConnection, means that a snapshot can be read no more.
+	ErrSnapshotLost = errors.New("the snapshot is lost")
+	// ErrConflict is a deadlock or the like: the transaction is over, and may succeed when it runs again.
+	ErrConflict = errors.New("conflict with another transaction")
+	// ErrDenied is a missing privilege, or a database that is read-only.
+	ErrDenied = errors.New("not permitted")
+	// ErrFull is a lack of disk space.
+	ErrFull = errors.New("out of space")
+	// ErrExists is an object that was to be made and is there; ErrMissing one that was named and is not.
+	ErrExists  = errors.New("exists already")
+	ErrMissing = errors.New("does not exist")
+)
+
+// Mark returns an error that reads as err, and is also kind.
+func Mark(err, kind error) error { return &marked{err, kind} }
+
+type marked struct{ err, kind error }
+
+func (m *marked) Error() string   { return m.err.Error() }
+func (m *marked) Unwrap() []error { return []error{m.err, m.kind} }
+
+// A RowError is a target's refusal of a row for its values: the same statement would succeed without that row.
+type RowError struct {
+	// Row counts from 1 among the rows of a Write; 0 if the target does not say.
+	Row int64
+	// Column is the one at fault, or Constraint the rule, as far as the target says.
+	Column, Constraint string
+	// Orphan means that the row's parent is missing.
+	Orphan  bool
+	Message string
+}
+
+func (e *RowError) Error() string { return e.Message }

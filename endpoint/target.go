@@ -1,0 +1,62 @@
+package endpoint
+
+import (
+	"context"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+)
+
+// A Target is a database to write to. Opening and inspecting it change nothing.
+// Its methods may be called concurrently.
+type Target interface {
+	// Engine tells what the server is, and Schema where tables go by default.
+	Engine() catalog.Engine
+	Schema() string
+	// Inspect describes what the given schemas already hold. Objects need only their Ref.
+	Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error)
+	// Empty reports whether a table that exists has no rows.
+	Empty(ctx context.Context, table catalog.Name) (bool, error)
+	// Writers is the most Write and Exec calls that can make progress at once; 0 for no limit.
+	Writers() int
+	// Exec runs statements in order on one connection, all or none where the engine can.
+	// Settings that they make do not outlast the call.
+	Exec(ctx context.Context, statements ...string) error
+	// Query returns a few rows as text.
+	Query(ctx context.Context, sql string) ([][]string, error)
+	// Write loads all of rows in one transaction, and returns how many the database took.
+	// It stores each value exactly or fails; an error from rows is returned as it is.
+	Write(ctx context.Context, request WriteRequest, rows Batches) (int64, error)
+	Close() error
+}
+
+// A WriteRequest says where rows go.
+type WriteRequest struct {
+	Table *catalog.Table
+	// Fields name the target columns, with the types that the batches have: the
+	// column's own, or what Dialect.Verbatim chose.
+	Fields []batch.Field
+}
+
+// A Session does work in a target. A Target's calls are each a transaction of their own, and may be
+// concurrent. Those of the Session that Transact hands out are part of its transaction, and come one
+// at a time; once one has failed, the work that made it must return.
+type Session interface {
+	// Inspect describes what the given schemas already hold. Objects need only their Ref.
+	Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error)
+	// Empty reports whether a table that exists has no rows.
+	Empty(ctx context.Context, table catalog.Name) (bool, error)
+	// Exec runs statements in order on one connection, all or none where the engine can. Settings that they
+	// make do not outlast the transaction. Within Transact, a statement that ends the transaction is an error.
+	Exec(ctx context.Context, statements ...string) error
+	// Affect runs one INSERT or DELETE, and returns the number of its rows.
+	Affect(ctx context.Context, sql string) (int64, error)
+	// Query returns a few rows as text.
+	Query(ctx context.Context, sql string) ([][]string, error)
+	// Write loads all of rows, and returns how many the database took.
+	// It stores each value exactly or fails; an error from rows is returned as it is.
+	Write(ctx context.Context, request WriteRequest, rows Batches) (int64, error)
+	// Transact commits what work does if it returns nil, and otherwise undoes it and returns its error as it is.
+	// Within a transaction it is a savepoint: the outer one lives on, unless the error is ErrConnection or ErrConflict.
+	Transact(ctx context.Context, work func(Session) error) error
+}
