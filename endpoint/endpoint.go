@@ -19,6 +19,9 @@ type Source interface {
 	Relations(ctx context.Context, schemas []string) ([]Relation, error)
 	// Snapshot fixes one point in time, and reads the structure as of then.
 	Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error)
+	// Identity lists opaque names of the database, however its address is spelled. A source and a target
+	// are one database if they share a name. A file has none: see Address.SameFile.
+	Identity() []string
 	Close() error
 }
 

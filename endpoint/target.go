@@ -8,25 +8,16 @@ import (
 )
 
 // A Target is a database to write to. Opening and inspecting it change nothing.
-// Its methods may be called concurrently.
+// Its methods may be called concurrently, but not from within the work of its own Transact.
 type Target interface {
+	Session
 	// Engine tells what the server is, and Schema where tables go by default.
 	Engine() catalog.Engine
 	Schema() string
-	// Inspect describes what the given schemas already hold. Objects need only their Ref.
-	Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error)
-	// Empty reports whether a table that exists has no rows.
-	Empty(ctx context.Context, table catalog.Name) (bool, error)
-	// Writers is the most Write and Exec calls that can make progress at once; 0 for no limit.
+	// Identity is as for a Source.
+	Identity() []string
+	// Writers is the most transactions that can make progress at once; 0 for no limit.
 	Writers() int
-	// Exec runs statements in order on one connection, all or none where the engine can.
-	// Settings that they make do not outlast the call.
-	Exec(ctx context.Context, statements ...string) error
-	// Query returns a few rows as text.
-	Query(ctx context.Context, sql string) ([][]string, error)
-	// Write loads all of rows in one transaction, and returns how many the database took.
-	// It stores each value exactly or fails; an error from rows is returned as it is.
-	Write(ctx context.Context, request WriteRequest, rows Batches) (int64, error)
 	Close() error
 }
 

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	wire "github.com/go-mysql-org/go-mysql/mysql"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
 )
@@ -29,13 +31,17 @@ type conn struct {
 	// database is the current one, as the server spells it.
 	database string
 	broken   bool
+	// writes marks a target's session.
+	writes bool
+	// notes is the statement that last set sql_notes.
+	notes string
 
 	rows *bufio.Reader
 }
 
-// dial opens a session. loads allows LOAD DATA LOCAL.
-func dial(ctx context.Context, config *config, loads bool) (*conn, error) {
-	c, err := login(ctx, config, loads)
+// dial opens a session. writes allows LOAD DATA LOCAL, and several statements at once.
+func dial(ctx context.Context, config *config, writes bool) (*conn, error) {
+	c, err := login(ctx, config, writes)
 	if err != nil {
 		return nil, err
 	}
@@ -58,16 +64,16 @@ func dial(ctx context.Context, config *config, loads bool) (*conn, error) {
 	return c, nil
 }
 
-func login(ctx context.Context, config *config, loads bool) (*conn, error) {
+func login(ctx context.Context, config *config, writes bool) (*conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.timeout)
 	defer cancel()
 	socket, err := new(net.Dialer).DialContext(ctx, config.network, config.address)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
 	}
-	c := &conn{config: config, socket: socket}
+	c := &conn{config: config, socket: socket, writes: writes}
 	keep := context.AfterFunc(ctx, func() { _ = socket.Close() })
-	if err = c.handshake(ctx, loads); keep() && err == nil {
+	if err = c.handshake(ctx); keep() && err == nil {
 		return c, nil
 	}
 	_ = socket.Close()
@@ -82,7 +88,7 @@ func login(ctx context.Context, config *config, loads bool) (*conn, error) {
 	case config.plainAllowed && config.tls != nil && isTLSFault(err):
 		plain := *config
 		plain.tls = nil
-		return login(ctx, &plain, loads)
+		return login(ctx, &plain, writes)
 	}
 	return nil, fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
 }
@@ -92,7 +98,7 @@ func isTLSFault(err error) bool {
 	return strings.Contains(err.Error(), "not support TLS") || strings.Contains(err.Error(), "tls: ")
 }
 
-func (c *conn) handshake(ctx context.Context, loads bool) (err error) {
+func (c *conn) handshake(ctx context.Context) (err error) {
 	// The driver indexes into the greeting unchecked, and what answers on a wrong port sends anything.
 	defer func() {
 		if recover() != nil {
@@ -108,8 +114,9 @@ func (c *conn) handshake(ctx context.Context, loads bool) (err error) {
 			// packet.go speaks the protocol as every version does.
 			driver.UnsetCapability(wire.CLIENT_DEPRECATE_EOF)
 			driver.UnsetCapability(wire.CLIENT_QUERY_ATTRIBUTES)
-			if loads {
-				if err := driver.SetCapability(wire.CLIENT_LOCAL_FILES); err != nil {
+			if c.writes {
+				if err := errors.Join(driver.SetCapability(wire.CLIENT_LOCAL_FILES),
+					driver.SetCapability(wire.CLIENT_MULTI_STATEMENTS), driver.SetCapability(wire.CLIENT_MULTI_RESULTS)); err != nil {
 					return err
 				}
 			}
@@ -159,30 +166,6 @@ func (c *conn) kill() {
 	}
 }
 
-// A serverError is the server's refusal of a statement. The session lives on.
-type serverError struct {
-	code    uint16
-	message string
-}
-
-func (e *serverError) Error() string { return e.message }
-
-// explain tells a refusal from a lost connection.
-func (c *conn) explain(err error) error {
-	const connectionKilled = 1927 // MariaDB's
-	var server *wire.MyError
-	switch {
-	case err == nil:
-		return nil
-	case errors.As(err, &server) && server.Code != wire.ER_SERVER_SHUTDOWN && server.Code != connectionKilled && !strings.HasPrefix(server.State, "08"):
-		return &serverError{code: server.Code, message: server.Message}
-	case errors.Is(err, wire.ErrBadConn):
-		err = errors.New("the server or the network closed it")
-	}
-	c.broken = true
-	return fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
-}
-
 // A row holds the text of each cell; nil is NULL.
 type row []*string
 
@@ -193,23 +176,42 @@ func (r row) text(i int) string {
 	return *r[i]
 }
 
-func (c *conn) query(ctx context.Context, sql string) ([]row, error) {
+// A result is what the last of some statements gave.
+type result struct {
+	rows     []row
+	affected int64
+	// warned is false if there is surely no warning.
+	warned bool
+}
+
+func (c *conn) run(ctx context.Context, sql string) (last result, err error) {
 	// The watch would cut the connection too late to keep a quick statement, such as COMMIT, from running.
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return last, err
 	}
 	defer c.watch(ctx)()
-	result, err := c.client.Execute(sql)
-	if err != nil || !result.HasResultset() {
-		return nil, c.explain(err)
+	_, lost := c.client.ExecuteMultiple(sql, func(r *wire.Result, failed error) {
+		if err = cmp.Or(err, failed); err == nil {
+			defer r.Close()
+			last.affected, last.warned = int64(r.AffectedRows), r.Warnings > 0
+			if r.HasResultset() {
+				last.rows, err = textRows(r.RowDatas)
+			}
+		}
+	})
+	if err = cmp.Or(err, lost); err != nil {
+		return result{}, c.explain(err)
 	}
-	defer result.Close()
-	rows := make([]row, len(result.RowDatas))
-	for i, data := range result.RowDatas {
+	return last, nil
+}
+
+func textRows(packets []wire.RowData) ([]row, error) {
+	rows := make([]row, len(packets))
+	for i, data := range packets {
 		for rest := []byte(data); len(rest) > 0; {
 			cell, null, size, err := wire.LengthEncodedString(rest)
 			if err != nil {
-				return nil, c.explain(err)
+				return nil, err
 			}
 			if rows[i], rest = append(rows[i], nil), rest[size:]; !null {
 				rows[i][len(rows[i])-1] = new(string(cell))
@@ -217,6 +219,20 @@ func (c *conn) query(ctx context.Context, sql string) ([]row, error) {
 		}
 	}
 	return rows, nil
+}
+
+func (c *conn) query(ctx context.Context, sql string) ([]row, error) {
+	result, err := c.run(ctx, sql)
+	return result.rows, err
+}
+
+// identity names the server, as its databases are schemas.
+func (c *conn) identity(ctx context.Context) ([]string, error) {
+	rows, err := c.query(ctx, "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('hostname', 'port', 'datadir', 'server_id', 'server_uuid', 'server_uid')")
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	return []string{"mysql " + dialect.Join(rows, func(r row) string { return r.text(1) })}, nil
 }
 
 func (c *conn) exec(ctx context.Context, statements ...string) error {

@@ -17,7 +17,8 @@ import (
 type source struct {
 	config *config
 	// control lists tables, and holds the lock under which readers start.
-	control *conn
+	control  *conn
+	identity []string
 }
 
 func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
@@ -29,11 +30,17 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 	if err != nil {
 		return nil, err
 	}
+	identity, err := c.identity(ctx)
+	if err != nil {
+		_ = c.Close()
+		return nil, err
+	}
 	// Later sessions need not find out again whether the server has TLS.
-	return &source{config: c.config, control: c}, nil
+	return &source{config: c.config, control: c, identity: identity}, nil
 }
 
-func (s *source) Close() error { return s.control.Close() }
+func (s *source) Identity() []string { return s.identity }
+func (s *source) Close() error       { return s.control.Close() }
 
 func (s *source) schemas(ctx context.Context, asked []string) ([]string, error) {
 	if len(asked) == 0 && s.control.database == "" {

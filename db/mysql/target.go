@@ -2,12 +2,12 @@ package mysql
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/script"
+	"github.com/decantdb/decant/db/internal/session"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
@@ -15,11 +15,32 @@ import (
 
 type target struct {
 	*pool.Growing[*conn]
+	session.Calls
+	server
+}
+
+// A server is what a target knows of its server.
+type server struct {
 	engine   catalog.Engine
 	database string
-	// loadsFiles says whether the server allows LOAD DATA LOCAL.
+	identity []string
+	// loadsFiles says whether LOAD DATA LOCAL is allowed.
 	loadsFiles bool
 	maxPacket  int
+}
+
+func (s *server) Engine() catalog.Engine { return s.engine }
+func (s *server) Schema() string         { return s.database }
+func (s *server) Identity() []string     { return s.identity }
+
+func (c *conn) describe(ctx context.Context) (server, error) {
+	rows, err := c.query(ctx, "SELECT @@local_infile, @@max_allowed_packet")
+	if err != nil {
+		return server{}, err
+	}
+	s := server{engine: c.engine, database: c.database, loadsFiles: rows[0].text(0) == "1" || rows[0].text(0) == "ON", maxPacket: int(rows[0].number(1))}
+	s.identity, err = c.identity(ctx)
+	return s, err
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
@@ -31,15 +52,13 @@ func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error
 	if err != nil {
 		return nil, err
 	}
-	rows, err := c.query(ctx, "SELECT @@local_infile, @@max_allowed_packet")
-	if err != nil {
-		_ = c.Close()
+	t := &target{Growing: pool.NewGrowing(c, func(ctx context.Context) (*conn, error) { return dialWriter(ctx, c.config) })}
+	t.Calls = t.transact
+	if t.server, err = c.describe(ctx); err != nil {
+		_ = t.Close()
 		return nil, err
 	}
-	t := &target{engine: c.engine, database: c.database, loadsFiles: rows[0].text(0) == "1" || rows[0].text(0) == "ON"}
-	t.Growing = pool.NewGrowing(c, func(ctx context.Context) (*conn, error) { return dialWriter(ctx, c.config) })
-	t.maxPacket, err = strconv.Atoi(rows[0].text(1))
-	return t, err
+	return t, nil
 }
 
 func dialWriter(ctx context.Context, config *config) (*conn, error) {
@@ -59,52 +78,53 @@ func dialWriter(ctx context.Context, config *config) (*conn, error) {
 	return c, nil
 }
 
-func (t *target) Engine() catalog.Engine { return t.engine }
-func (t *target) Schema() string         { return t.database }
-func (t *target) Writers() int           { return 0 }
+func (t *target) Writers() int { return 0 }
 
-func (t *target) Inspect(ctx context.Context, schemas []string) (found *catalog.Catalog, err error) {
-	err = t.Use(ctx, func(c *conn) error {
-		tables, err := c.relations(ctx, schemas)
-		if err != nil {
-			return err
+func (t *target) transact(ctx context.Context, work func(endpoint.Session) error) error {
+	return t.Use(ctx, func(c *conn) error {
+		tx := &transaction{conn: c, server: &t.server}
+		err := c.exec(ctx, "START TRANSACTION")
+		if err == nil {
+			err = work(tx)
 		}
-		in := &inspector{conn: c, ctx: ctx, schemas: schemas}
-		found, err = in.inspect(slices.DeleteFunc(tables, func(r endpoint.Relation) bool { return r.View }))
+		if err == nil {
+			_, err = tx.run(ctx, "COMMIT")
+		}
+		// Closing the session rolls back too, and nothing else undoes every setting on every version.
+		if err != nil && (c.broken || c.exec(ctx, "ROLLBACK") != nil) || tx.changed || tx.tidy(ctx) != nil {
+			_ = c.Close()
+		}
 		return err
 	})
-	return found, err
 }
 
-func (t *target) Empty(ctx context.Context, table catalog.Name) (bool, error) {
-	rows, err := t.Query(ctx, "SELECT 1 FROM "+quoter.Qualify(table)+" LIMIT 1")
-	return len(rows) == 0, err
+// Query saves the round trips of a transaction.
+func (t *target) Query(ctx context.Context, sql string) (rows [][]string, err error) {
+	err = t.Use(ctx, func(c *conn) error {
+		rows, err = (&transaction{conn: c}).Query(ctx, sql)
+		return err
+	})
+	return rows, err
 }
 
-// plainStatement matches the statements that leave their session as it was.
-var plainStatement = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER|DROP|ANALYZE|INSERT|UPDATE|DELETE)\s`)
-
-// Exec closes a session that may have been changed: nothing else undoes every setting, and USE, on every version.
+// Exec is no transaction, which most statements would end anyway. It closes a session that may have been changed.
 func (t *target) Exec(ctx context.Context, statements ...string) error {
 	return t.Use(ctx, func(c *conn) error {
-		if slices.ContainsFunc(statements, func(sql string) bool { return !plainStatement.MatchString(sql) }) {
+		if slices.ContainsFunc(syntax.Split(statements...), changesSession) {
 			defer c.Close()
 		}
-		return c.exec(ctx, statements...)
-	})
-}
-
-func (t *target) Query(ctx context.Context, sql string) (texts [][]string, err error) {
-	err = t.Use(ctx, func(c *conn) error {
-		rows, err := c.query(ctx, sql)
-		for _, r := range rows {
-			cells := make([]string, len(r))
-			for i := range r {
-				cells[i] = r.text(i)
+		for _, sql := range statements {
+			// The server finds the statements itself, as only it knows where the body of a routine ends.
+			if len(syntax.Split(sql)) > 0 {
+				if err := c.exec(ctx, sql); err != nil {
+					return err
+				}
 			}
-			texts = append(texts, cells)
 		}
-		return err
+		if c.client.IsInTransaction() {
+			_ = c.Close()
+			return script.ErrLeftOpen
+		}
+		return nil
 	})
-	return texts, err
 }

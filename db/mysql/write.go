@@ -1,12 +1,12 @@
 package mysql
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	wire "github.com/go-mysql-org/go-mysql/mysql"
@@ -15,6 +15,7 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/tsv"
 	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/value"
 )
@@ -35,31 +36,29 @@ type writer struct {
 	rows    endpoint.Batches
 	// foreseen counts the warnings that the running statement will rightly give.
 	foreseen int64
-	written  int64
+	// before counts the rows of earlier statements, and written those that the server took.
+	before, written int64
 }
 
-// Write loads in a transaction: a stream that breaks off would otherwise commit what it had sent.
-func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
-	w := &writer{ctx: ctx, request: request, rows: rows}
+func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
 	// A generated column that rounds gives a note for each row. What else a note can tell is checked before the writer.
 	notes := fmt.Sprint("SET sql_notes = ", !slices.ContainsFunc(request.Table.Columns, func(c *catalog.Column) bool { return c.Generated != nil }))
-	err := t.Use(ctx, func(c *conn) (err error) {
-		if w.conn, err = c, c.exec(ctx, notes, "START TRANSACTION"); err != nil {
-			return err
-		}
-		if t.loadsFiles {
-			err = w.load()
-		} else {
-			err = w.insert(t.maxPacket)
-		}
-		if err == nil {
-			err = c.exec(ctx, "COMMIT")
-		}
-		if err != nil && (c.broken || c.exec(ctx, "ROLLBACK") != nil) {
-			c.broken = true // closing the session rolls back too
-		}
-		return err
-	})
+	err := cmp.Or(t.over, ctx.Err())
+	if err == nil && t.changed {
+		err = t.exec(ctx, mysql.Session+", foreign_key_checks = @@foreign_key_checks", notes)
+	} else if err == nil && t.notes != notes {
+		err = t.exec(ctx, notes)
+	}
+	if err != nil {
+		return 0, err
+	}
+	t.notes = notes
+	w := &writer{conn: t.conn, ctx: ctx, request: request, rows: rows}
+	if t.server.loadsFiles {
+		err = w.load()
+	} else {
+		err = w.insert(t.server.maxPacket)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -80,11 +79,15 @@ func (w *writer) load() error {
 	}
 	sql := dialect.Words("LOAD DATA LOCAL INFILE 'decant' INTO TABLE", quoter.Qualify(w.request.Table.Name), "CHARACTER SET binary",
 		"("+strings.Join(targets, ", ")+")", dialect.Clause("SET", strings.Join(assignments, ", ")))
-	result, err := w.stream(sql, formatters)
+	answer, err := w.stream(sql, formatters)
 	if err != nil {
 		return err
 	}
-	return w.account(result)
+	return w.account(resultOf(answer))
+}
+
+func resultOf(r *wire.Result) result {
+	return result{affected: int64(r.AffectedRows), warned: r.Warnings > 0}
 }
 
 // stream answers the server's request for a file with the rows, whatever file it names.
@@ -102,11 +105,13 @@ func (w *writer) stream(sql string, formatters []value.Formatter) (*wire.Result,
 		return nil, w.explain(errProtocol)
 	}
 	buffer := make([]byte, headerBytes)
+	var sent int64
 	b, stopped := w.rows.Next()
 	for ; stopped == nil; b, stopped = w.rows.Next() {
-		if stopped = w.foresee(b, 0, b.Len()); stopped != nil {
+		if stopped = w.foresee(b, 0, b.Len(), sent); stopped != nil {
 			break
 		}
+		sent += int64(b.Len())
 		buffer = tsv.AppendRows(buffer[:headerBytes], b, formatters)
 		// Each packet's header overwrites the end of the packet before it.
 		for start := 0; start+headerBytes < len(buffer); start += dataPacket {
@@ -126,7 +131,8 @@ func (w *writer) stream(sql string, formatters []value.Formatter) (*wire.Result,
 }
 
 // foresee notes the warnings that some rows will cause, and refuses a value that would change without one.
-func (w *writer) foresee(b *batch.Batch, from, to int) error {
+// earlier counts the rows of the Write that came before them.
+func (w *writer) foresee(b *batch.Batch, from, to int, earlier int64) error {
 	for i, f := range w.request.Fields {
 		c := b.Columns[i]
 		// The empty value that stands for an invalid entry can only be stored by giving one.
@@ -137,7 +143,9 @@ func (w *writer) foresee(b *batch.Batch, from, to int) error {
 			case blank && len(c.Bytes(row)) == 0:
 				w.foreseen++
 			case year && c.Int64(row) > 0 && c.Int64(row) < 100:
-				return fmt.Errorf("column %s: YEAR would add a century to %d", f.Name, c.Int64(row))
+				return &endpoint.RowError{
+					Row: earlier + int64(row-from) + 1, Column: f.Name, Message: fmt.Sprintf("column %s: YEAR would add a century to %d", f.Name, c.Int64(row)),
+				}
 			}
 		}
 	}
@@ -165,12 +173,13 @@ func (w *writer) insert(maxPacket int) error {
 			if len(sql) >= maxPacket {
 				return fmt.Errorf("a row takes %d bytes as an INSERT, but max_allowed_packet is %d: raise that, or turn local_infile on", len(sql), maxPacket)
 			}
-			if err := w.foresee(b, from, to); err != nil {
+			if err := w.foresee(b, from, to, w.before); err != nil {
 				return err
 			}
 			if err := w.execute(sql[:len(sql)-1]); err != nil {
 				return err
 			}
+			w.before += int64(to - from)
 		}
 		return nil
 	})
@@ -181,38 +190,50 @@ func (w *writer) execute(sql []byte) error {
 	if err := w.send(wire.COM_QUERY, sql); err != nil {
 		return w.explain(err)
 	}
-	result, err := w.client.ReadOKPacket()
+	answer, err := w.client.ReadOKPacket()
 	if err != nil {
-		return w.explain(err)
+		return w.locate(w.explain(err))
 	}
-	return w.account(result)
+	return w.account(resultOf(answer))
+}
+
+// locate makes the number of a refused row count from the start of the Write.
+func (w *writer) locate(err error) error {
+	if refused, ok := errors.AsType[*endpoint.RowError](err); ok && refused.Row > 0 {
+		refused.Row += w.before
+	}
+	return err
 }
 
 // account adds up a statement's rows, and fails if it gave other warnings than were foreseen.
-func (w *writer) account(result *wire.Result) error {
+func (w *writer) account(r result) error {
 	foreseen := w.foreseen
-	if w.written, w.foreseen = w.written+int64(result.AffectedRows), 0; result.Warnings == 0 {
+	if w.written, w.foreseen = w.written+r.affected, 0; !r.warned {
 		return nil
 	}
 	warnings, err := w.query(w.ctx, "SHOW WARNINGS")
-	if err != nil {
+	if err != nil || len(warnings) == 0 {
 		return err
 	}
 	counted, err := w.query(w.ctx, "SHOW COUNT(*) WARNINGS")
 	if err != nil {
 		return err
 	}
-	count, _ := strconv.ParseInt(counted[0].text(0), 10, 64)
-	message := "it gave a warning"
+	count, first := counted[0].number(0), &serverError{message: "it gave a warning"}
 	for _, warning := range slices.Backward(warnings) {
-		if code := warning.text(1); code == strconv.Itoa(wire.ER_BINLOG_UNSAFE_STATEMENT) {
+		if code := uint16(warning.number(1)); code == wire.ER_BINLOG_UNSAFE_STATEMENT {
 			count-- // about replication, not about a value
-		} else if foreseen == 0 || code != strconv.Itoa(wire.WARN_DATA_TRUNCATED) {
-			message = warning.text(2)
+		} else if foreseen == 0 || code != wire.WARN_DATA_TRUNCATED {
+			first = &serverError{code: code, message: warning.text(2)}
 		}
 	}
-	if count != foreseen {
-		return fmt.Errorf("the server would not store the rows as they are: %s", message)
+	if count == foreseen {
+		return nil
 	}
-	return nil
+	refused := first.rowError()
+	refused.Message = "the server would not store the rows as they are: " + first.message
+	if first.code == wire.ER_NO_DEFAULT_FOR_FIELD { // no row is to blame for a column that all of them lack
+		return errors.New(refused.Message)
+	}
+	return w.locate(refused)
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/job"
@@ -98,17 +97,24 @@ type conn struct {
 	version catalog.Version
 	// session restores decant's settings.
 	session string
+	// writes marks a target's session.
+	writes bool
+	// queued goes to the server with the next statement, to save a round trip.
+	queued []string
 }
 
-// dial opens a session with settings that make values read and print the same on every server.
+// exact are the settings that make values read and print the same on every server.
+const exact = "SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = iso_8601; SET extra_float_digits = 3; " +
+	"SET bytea_output = hex; SET standard_conforming_strings = on; SET array_nulls = on; SET xmloption = content"
+
+// dial opens a session with decant's settings.
 func dial(ctx context.Context, config *pgconn.Config, settings string) (*conn, error) {
 	pg, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
 		return nil, connectError(err)
 	}
 	c := &conn{pg: pg, version: catalog.ParseVersion(pg.ParameterStatus("server_version"))}
-	c.session = "SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = iso_8601; SET extra_float_digits = 3; " +
-		"SET bytea_output = hex; SET standard_conforming_strings = on; SET array_nulls = on; SET xmloption = content; " +
+	c.session = exact + "; " +
 		"SET client_min_messages = error; SET statement_timeout = 0; " +
 		c.since("9.5", "SET row_security = off; ", "") + c.since("9.6", "SET idle_in_transaction_session_timeout = 0; ", "") +
 		c.since("14", "SET idle_session_timeout = 0; ", "") + c.since("17", "SET transaction_timeout = 0; ", "") + settings
@@ -149,29 +155,33 @@ func (c *conn) engine() catalog.Engine {
 	return catalog.Engine{Name: postgres.Name, Family: postgres.Name, Version: c.version}
 }
 
-// explain adds what the server said beyond its message, and marks a lost connection.
-func (c *conn) explain(err error) error {
-	var server *pgconn.PgError
-	switch isServer := errors.As(err, &server); {
-	case err == nil:
-		return nil
-	case isServer && !c.Broken():
-		return errors.New(dialect.Words(server.Message, dialect.If(server.Detail != "", "("+server.Detail+")"), dialect.If(server.Where != "", "at "+server.Where)))
-	default:
-		c.abandon()
-		return fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
-	}
+// afterQueued returns sql with the queued statements in front, which the caller must send.
+func (c *conn) afterQueued(sql string) string {
+	sql, c.queued = strings.Join(append(c.queued, sql), "; "), nil
+	return sql
 }
 
-// exec runs statements, which the server takes as one transaction unless one is open.
+// run runs statements, which the server takes as one transaction unless one is open.
+// It returns the results of those that ran, queued ones included.
+func (c *conn) run(ctx context.Context, sql string) ([]*pgconn.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	results, err := c.pg.Exec(ctx, c.afterQueued(sql)).ReadAll()
+	return results, c.explain(err)
+}
+
 func (c *conn) exec(ctx context.Context, sql string) error {
-	return c.explain(c.pg.Exec(ctx, sql).Close())
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return c.explain(c.pg.Exec(ctx, c.afterQueued(sql)).Close())
 }
 
 func (c *conn) query(ctx context.Context, sql string) ([][]string, error) {
-	results, err := c.pg.Exec(ctx, sql).ReadAll()
-	if err != nil {
-		return nil, c.explain(err)
+	results, err := c.run(ctx, sql)
+	if err != nil || len(results) == 0 {
+		return nil, err
 	}
 	var rows [][]string
 	for _, row := range results[len(results)-1].Rows {

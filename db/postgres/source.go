@@ -29,7 +29,8 @@ const (
 type source struct {
 	config *pgconn.Config
 	// first is the session that the first snapshot takes over.
-	first *conn
+	first    *conn
+	identity []string
 }
 
 func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
@@ -38,8 +39,17 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 		return nil, err
 	}
 	s := &source{config: config}
-	return s, s.connect(ctx)
+	if err := s.connect(ctx); err != nil {
+		return nil, err
+	}
+	if s.identity, err = s.first.identity(ctx); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	return s, nil
 }
+
+func (s *source) Identity() []string { return s.identity }
 
 func (s *source) connect(ctx context.Context) (err error) {
 	if s.first == nil {

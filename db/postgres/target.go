@@ -2,19 +2,49 @@ package postgres
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/script"
+	"github.com/decantdb/decant/db/internal/session"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"
 )
 
 type target struct {
 	*pool.Growing[*conn]
-	engine catalog.Engine
-	schema string
+	session.Calls
+	server
+}
+
+// A server is what a target knows of its server.
+type server struct {
+	engine   catalog.Engine
+	schema   string
+	identity []string
+}
+
+func (s *server) Engine() catalog.Engine { return s.engine }
+func (s *server) Schema() string         { return s.schema }
+func (s *server) Identity() []string     { return s.identity }
+
+func (c *conn) describe(ctx context.Context) (server, error) {
+	rows, err := c.query(ctx, `SELECT current_schema(),
+		EXISTS (SELECT 1 FROM pg_catalog.pg_type WHERE typname = 'geometry' AND typtype = 'b' AND pg_catalog.pg_type_is_visible(oid)), `+
+		c.since("10", "EXISTS (SELECT 1 FROM pg_catalog.pg_collation WHERE collname = 'und-x-icu') AND getdatabaseencoding() = 'UTF8'", "false"))
+	if err != nil {
+		return server{}, err
+	}
+	s := server{engine: c.engine(), schema: rows[0][0]}
+	if rows[0][1] == "t" {
+		s.engine.Features = append(s.engine.Features, postgres.FeaturePostGIS)
+	}
+	if rows[0][2] != "t" {
+		s.engine.Features = append(s.engine.Features, postgres.FeatureNoICU)
+	}
+	s.identity, err = c.identity(ctx)
+	return s, err
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
@@ -22,74 +52,81 @@ func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error
 	if err != nil {
 		return nil, err
 	}
-	open := func(ctx context.Context) (*conn, error) { return dial(ctx, config, postgres.Session) }
+	open := func(ctx context.Context) (*conn, error) {
+		c, err := dial(ctx, config, postgres.Session)
+		if err == nil {
+			c.writes = true
+		}
+		return c, err
+	}
 	c, err := open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	t := &target{Growing: pool.NewGrowing(c, open), engine: c.engine()}
-	rows, err := c.query(ctx, `SELECT current_schema(),
-		EXISTS (SELECT 1 FROM pg_catalog.pg_type WHERE typname = 'geometry' AND typtype = 'b' AND pg_catalog.pg_type_is_visible(oid)), `+
-		c.since("10", "EXISTS (SELECT 1 FROM pg_catalog.pg_collation WHERE collname = 'und-x-icu') AND getdatabaseencoding() = 'UTF8'", "false"))
-	if err != nil {
+	t := &target{Growing: pool.NewGrowing(c, open)}
+	t.Calls = func(ctx context.Context, work func(endpoint.Session) error) error {
+		return t.transact(ctx, "BEGIN", work)
+	}
+	if t.server, err = c.describe(ctx); err != nil {
 		_ = t.Close()
 		return nil, err
-	}
-	if t.schema = rows[0][0]; rows[0][1] == "t" {
-		t.engine.Features = append(t.engine.Features, postgres.FeaturePostGIS)
-	}
-	if rows[0][2] != "t" {
-		t.engine.Features = append(t.engine.Features, postgres.FeatureNoICU)
 	}
 	return t, nil
 }
 
-func (t *target) Engine() catalog.Engine { return t.engine }
-func (t *target) Schema() string         { return t.schema }
-func (t *target) Writers() int           { return 0 }
+func (t *target) Writers() int { return 0 }
 
-func (t *target) Inspect(ctx context.Context, schemas []string) (found *catalog.Catalog, err error) {
-	schemas = slices.DeleteFunc(slices.Clone(schemas), func(s string) bool { return s == "" })
-	err = t.Use(ctx, func(c *conn) error {
-		if err := c.exec(ctx, begin); err != nil {
-			return err
-		}
-		// The transaction only read, so it matters not how it ends.
-		defer func() { _ = c.exec(ctx, "ROLLBACK") }()
-		tables, err := c.relations(ctx, schemas)
-		if err != nil {
-			return err
-		}
-		home := ""
-		if len(schemas) == 1 {
-			home = schemas[0]
-		}
-		found, _, err = inspect(ctx, c, home, slices.DeleteFunc(tables, func(r endpoint.Relation) bool { return r.View }), false)
-		return err
-	})
-	return found, err
-}
-
-func (t *target) Empty(ctx context.Context, table catalog.Name) (bool, error) {
-	rows, err := t.Query(ctx, "SELECT 1 FROM "+quoter.Qualify(table)+" LIMIT 1")
-	return len(rows) == 0, err
-}
-
-func (t *target) Exec(ctx context.Context, statements ...string) error {
+func (t *target) transact(ctx context.Context, begin string, work func(endpoint.Session) error) error {
 	return t.Use(ctx, func(c *conn) error {
-		// A failure undoes the settings too. The reset goes apart, as some statements must be alone in their transaction.
-		err := c.exec(ctx, strings.Join(statements, "\n;"))
-		if err == nil && c.exec(ctx, "RESET ROLE; RESET ALL; "+c.session) != nil {
-			c.abandon()
+		c.queued = []string{begin}
+		tx := &transaction{conn: c}
+		err := work(tx)
+		if err == nil {
+			err = tx.commit(ctx)
+		}
+		if err != nil {
+			c.rollBack(ctx)
 		}
 		return err
 	})
 }
 
+// rollBack ends the transaction, if one is open.
+func (c *conn) rollBack(ctx context.Context) {
+	if c.queued = nil; !c.Broken() && c.pg.TxStatus() != idle && c.exec(ctx, "ROLLBACK") != nil {
+		c.abandon() // closing the session rolls back too
+	}
+}
+
+// reset undoes what statements may have done to the session.
+func (c *conn) reset() string { return "RESET ROLE; RESET ALL; DISCARD TEMP; " + c.session }
+
+// Inspect sees the catalog at one moment.
+func (t *target) Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error) {
+	return session.Calls(func(ctx context.Context, work func(endpoint.Session) error) error {
+		return t.transact(ctx, begin, work)
+	}).Inspect(ctx, schemas)
+}
+
+// Query saves the round trip of a COMMIT.
 func (t *target) Query(ctx context.Context, sql string) (rows [][]string, err error) {
 	err = t.Use(ctx, func(c *conn) error {
 		rows, err = c.query(ctx, sql)
 		return err
 	})
 	return rows, err
+}
+
+// Exec sends no BEGIN, as a statement such as VACUUM must be alone. The server takes several as one transaction.
+func (t *target) Exec(ctx context.Context, statements ...string) error {
+	return t.Use(ctx, func(c *conn) error {
+		err := c.exec(ctx, strings.Join(statements, "\n;"))
+		if err == nil && c.pg.TxStatus() != idle {
+			err = script.ErrLeftOpen
+		}
+		if c.rollBack(ctx); !c.Broken() && c.exec(ctx, c.reset()) != nil {
+			c.abandon()
+		}
+		return err
+	})
 }

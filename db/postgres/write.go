@@ -20,33 +20,25 @@ type copyFormat struct {
 	appendRows      func(dst []byte, b *batch.Batch) []byte
 }
 
-// Write uses binary COPY, unless a column can only be given as text. It commits
-// apart from the COPY, which on its own would commit even after ctx has ended.
-func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (written int64, err error) {
+// Write uses binary COPY, unless a column can only be given as text.
+func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
 	format, ok := binaryCopy(request)
 	if !ok {
 		format = textCopy(request)
 	}
 	sql := fmt.Sprintf("COPY %s (%s) FROM STDIN (FORMAT %s)", quoter.Qualify(request.Table.Name),
 		dialect.Join(request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }), format.name)
-	err = t.Use(ctx, func(c *conn) error {
-		written, err = c.copyFrom(ctx, "BEGIN; "+sql, &copyData{format: format, rows: rows, pending: []byte(format.header)})
-		if err == nil {
-			err = c.exec(ctx, "COMMIT")
-		}
-		if err != nil && !c.Broken() && c.exec(ctx, "ROLLBACK") != nil {
-			c.abandon() // closing the session rolls back too
-		}
-		return err
-	})
-	if err != nil {
-		return 0, err
+	if t.changed {
+		sql = exact + "; " + sql
 	}
-	return written, nil
+	return t.copyFrom(ctx, request, sql, &copyData{format: format, rows: rows, pending: []byte(format.header)})
 }
 
-func (c *conn) copyFrom(ctx context.Context, sql string, data *copyData) (int64, error) {
-	tag, err := c.pg.CopyFrom(ctx, data, sql)
+func (c *conn) copyFrom(ctx context.Context, request endpoint.WriteRequest, sql string, data *copyData) (int64, error) {
+	tag, err := c.pg.CopyFrom(ctx, data, c.afterQueued(sql))
 	if ctx.Err() != nil && c.Broken() {
 		// The driver only closes the socket of a COPY, which a server that waits for a lock does not notice.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closePatience)
@@ -56,7 +48,10 @@ func (c *conn) copyFrom(ctx context.Context, sql string, data *copyData) (int64,
 	if stopped := data.stop(); stopped != nil {
 		return 0, stopped
 	}
-	return tag.RowsAffected(), c.explain(err)
+	if err != nil {
+		return 0, locate(c.explain(err), err, request)
+	}
+	return tag.RowsAffected(), nil
 }
 
 // copyData encodes batches as the driver asks for them.

@@ -5,7 +5,6 @@ package sqlite
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
 	"os"
@@ -60,6 +59,8 @@ func isDatabase(path string) bool {
 type conn struct {
 	db     *sqlite3.Conn
 	engine catalog.Engine
+	// writes marks a target's connection.
+	writes bool
 }
 
 // open opens a file in one of SQLite's modes: ro, rw, rwc or memory.
@@ -73,7 +74,7 @@ func open(ctx context.Context, path, mode string) (*conn, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	c := &conn{db: db}
+	c := &conn{db: db, writes: mode != "ro"}
 	// Old schemas put strings in double quotes.
 	_, errDDL := db.Config(sqlite3.DBCONFIG_DQS_DDL, true)
 	_, errDML := db.Config(sqlite3.DBCONFIG_DQS_DML, true)
@@ -91,18 +92,6 @@ func open(ctx context.Context, path, mode string) (*conn, error) {
 	return c, nil
 }
 
-func explain(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, sqlite3.NOTADB):
-		return errors.New("the file is not a SQLite database, or it is encrypted")
-	case errors.Is(err, sqlite3.BUSY):
-		return fmt.Errorf("%w: the file has been locked for %v by another program", endpoint.ErrConnection, lockPatience)
-	}
-	return errors.New(strings.TrimPrefix(strings.TrimPrefix(err.Error(), "sqlite3: "), "SQL logic error: "))
-}
-
 // watch lets ctx interrupt statements until the returned function is called.
 func (c *conn) watch(ctx context.Context) (stop func()) {
 	before := c.db.SetInterrupt(ctx)
@@ -111,14 +100,14 @@ func (c *conn) watch(ctx context.Context) (stop func()) {
 
 func (c *conn) exec(ctx context.Context, sql string) error {
 	defer c.watch(ctx)()
-	return explain(c.db.Exec(sql))
+	return c.explain(c.db.Exec(sql))
 }
 
 func (c *conn) query(ctx context.Context, sql string) (rows [][]string, err error) {
 	defer c.watch(ctx)()
 	statement, _, err := c.db.Prepare(sql)
-	if err != nil {
-		return nil, explain(err)
+	if err != nil || statement == nil {
+		return nil, c.explain(err)
 	}
 	defer statement.Close()
 	for statement.Step() {
@@ -128,7 +117,7 @@ func (c *conn) query(ctx context.Context, sql string) (rows [][]string, err erro
 		}
 		rows = append(rows, row)
 	}
-	return rows, explain(statement.Err())
+	return rows, c.explain(statement.Err())
 }
 
 func (c *conn) Broken() bool { return false }

@@ -10,14 +10,18 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/db/internal/script"
+	"github.com/decantdb/decant/db/internal/session"
 	"github.com/decantdb/decant/endpoint"
 )
 
 // A target makes its file only when something is written, and removes it again if nothing is left in it.
 type target struct {
+	session.Calls
 	path   string
 	engine catalog.Engine
 
@@ -25,12 +29,11 @@ type target struct {
 	conn *conn
 	// missing means that conn is an empty database in memory; made that the file is this target's work.
 	missing, made bool
-	// changed means that conn may no longer have its settings, which only a new connection brings back.
-	changed bool
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
 	t := &target{path: a.Path}
+	t.Calls = t.transact
 	mode := "rw"
 	if info, err := os.Stat(a.Path); err == nil && info.IsDir() {
 		return nil, errFolder
@@ -60,27 +63,23 @@ func (t *target) open(ctx context.Context, mode string) error {
 	if t.conn != nil {
 		_ = t.conn.Close()
 	}
-	t.conn, t.changed = c, false
+	t.conn = c
 	return nil
 }
 
 func (t *target) Engine() catalog.Engine { return t.engine }
 func (t *target) Schema() string         { return "" }
+func (t *target) Identity() []string     { return nil }
 func (t *target) Writers() int           { return 1 }
 
 func (t *target) Inspect(ctx context.Context, _ []string) (*catalog.Catalog, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	tables, err := t.conn.relations(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return inspect(ctx, t.conn, slices.DeleteFunc(tables, func(r endpoint.Relation) bool { return r.View }), false)
+	return t.conn.inspectTarget(ctx)
 }
 
 func (t *target) Empty(ctx context.Context, table catalog.Name) (bool, error) {
-	rows, err := t.Query(ctx, "SELECT 1 FROM "+quoter.Qualify(table)+" LIMIT 1")
-	return len(rows) == 0, err
+	return session.Empty(ctx, t, quoter.Qualify(table))
 }
 
 func (t *target) Query(ctx context.Context, sql string) ([][]string, error) {
@@ -89,21 +88,38 @@ func (t *target) Query(ctx context.Context, sql string) ([][]string, error) {
 	return t.conn.query(ctx, sql)
 }
 
-var pragma = regexp.MustCompile(`(?i)\bPRAGMA\s`)
+// ownTransaction matches the statements that cannot be part of a transaction that they did not begin.
+var ownTransaction = regexp.MustCompile(`(?i)^(BEGIN|VACUUM|PRAGMA\s+(\w+\.)?(journal_mode|wal_checkpoint|synchronous))\b`)
 
 func (t *target) Exec(ctx context.Context, statements ...string) error {
-	return t.transact(ctx, func(c *conn) error {
-		for _, sql := range statements {
-			t.changed = t.changed || pragma.MatchString(sql)
-			if err := c.exec(ctx, sql); err != nil {
-				return err
-			}
+	if !slices.ContainsFunc(syntax.Split(statements...), func(s script.Statement) bool { return ownTransaction.MatchString(s.Code) }) {
+		return t.Calls.Exec(ctx, statements...)
+	}
+	return t.use(ctx, func(tx *transaction) error {
+		tx.changed = true
+		err := tx.exec(ctx, strings.Join(statements, "\n;"))
+		if err == nil && !tx.db.GetAutocommit() {
+			return script.ErrLeftOpen
 		}
-		return nil
+		return err
 	})
 }
 
-func (t *target) transact(ctx context.Context, work func(*conn) error) error {
+func (t *target) transact(ctx context.Context, work func(endpoint.Session) error) error {
+	return t.use(ctx, func(tx *transaction) error {
+		err := tx.exec(ctx, "BEGIN IMMEDIATE")
+		if err == nil {
+			err = work(tx)
+		}
+		if err == nil {
+			err = tx.run(ctx, "COMMIT")
+		}
+		return err
+	})
+}
+
+// use lends the file to work, and undoes what that leaves uncommitted.
+func (t *target) use(ctx context.Context, work func(*transaction) error) (err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.missing {
@@ -112,21 +128,18 @@ func (t *target) transact(ctx context.Context, work func(*conn) error) error {
 		}
 		t.missing, t.made = false, true
 	}
-	c := t.conn
-	err := c.exec(ctx, "BEGIN IMMEDIATE")
-	if err == nil {
-		err = work(c)
-	}
-	if err == nil {
-		err = c.exec(ctx, "COMMIT")
-	}
-	if !c.db.GetAutocommit() {
-		_ = c.exec(context.WithoutCancel(ctx), "ROLLBACK") // failing that, the journal undoes it when the file is next opened
-	}
-	if t.changed {
-		err = cmp.Or(err, t.open(context.WithoutCancel(ctx), "rw"))
-	}
-	return err
+	tx := &transaction{conn: t.conn}
+	defer func() {
+		ctx := context.WithoutCancel(ctx)
+		if !tx.db.GetAutocommit() {
+			_ = tx.exec(ctx, "ROLLBACK") // failing that, the journal undoes it when the file is next opened
+		}
+		// Only a new connection brings back every setting.
+		if tx.changed {
+			err = cmp.Or(err, t.open(ctx, "rw"))
+		}
+	}()
+	return work(tx)
 }
 
 func (t *target) Close() error {

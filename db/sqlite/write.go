@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -19,7 +20,7 @@ import (
 // A binder gives a statement's parameter cell i, which is not NULL.
 type binder func(s *sqlite3.Stmt, parameter int, c *batch.Column, i int) error
 
-func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (written int64, err error) {
+func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (written int64, err error) {
 	binders := make([]binder, len(request.Fields))
 	for i, f := range request.Fields {
 		binders[i] = binderOf(f.Type)
@@ -27,22 +28,29 @@ func (t *target) Write(ctx context.Context, request endpoint.WriteRequest, rows 
 	// OR ABORT overrules a table that would skip or replace rows on a conflict.
 	sql := fmt.Sprintf("INSERT OR ABORT INTO %s (%s) VALUES (?%s)", quoter.Qualify(request.Table.Name),
 		dialect.Join(request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }), strings.Repeat(", ?", len(binders)-1))
-	err = t.transact(ctx, func(c *conn) error {
-		defer c.watch(ctx)()
-		statement, _, err := c.db.Prepare(sql)
-		if err != nil {
-			return explain(err)
-		}
-		defer statement.Close()
-		return endpoint.Each(rows, func(b *batch.Batch) error {
-			for row := range b.Len() {
-				if err := insert(statement, binders, b, row); err != nil {
-					return explain(err)
+	if err := t.usable(ctx); err != nil {
+		return 0, err
+	}
+	defer t.watch(ctx)()
+	statement, _, err := t.db.Prepare(sql)
+	if err != nil {
+		return 0, t.explain(err)
+	}
+	defer statement.Close()
+	var number int64
+	err = endpoint.Each(rows, func(b *batch.Batch) error {
+		for row := range b.Len() {
+			number++
+			if err := insert(statement, binders, b, row); err != nil {
+				err = t.explain(err)
+				if refused, ok := errors.AsType[*endpoint.RowError](err); ok {
+					refused.Row = number
 				}
-				written += c.db.Changes()
+				return err
 			}
-			return nil
-		})
+			written += t.db.Changes()
+		}
+		return nil
 	})
 	if err != nil {
 		return 0, err
