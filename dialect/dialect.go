@@ -15,6 +15,7 @@ const (
 	StepTypes       = "Create types"
 	StepSequences   = "Create sequences"
 	StepTables      = "Create tables"
+	StepClear       = "Empty tables"
 	StepPrimaryKeys = "Primary keys"
 	StepIndexes     = "Indexes"
 	StepChecks      = "Checks"

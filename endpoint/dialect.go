@@ -37,28 +37,16 @@ type Dialect interface {
 	Fit(design *catalog.Catalog, from catalog.Engine) []Change
 	// Script returns the statements that create a design.
 	Script(design *catalog.Catalog, from catalog.Engine) []Statement
-	// Refill returns the statements that follow a load into tables that were already there.
-	Refill(tables *catalog.Catalog) []Statement
+	// Rename returns the statement that gives a table another name in its schema.
+	Rename(table catalog.Name, to string) string
+
+	Filler
 }
 
 // A Relaxer is a Dialect that has no zero dates, and makes room for the NULLs that they become.
 type Relaxer interface {
 	// Relax returns the statement that lets a column that was created NOT NULL take NULLs.
 	Relax(table catalog.Name, column *catalog.Column) string
-}
-
-// A Stager is a Dialect whose Target enforces existing foreign keys at the end
-// of each Write, so that parents must be loaded first. Tables that refer to each
-// other are loaded into stages, and moved from there together. With other
-// dialects a load enforces no foreign keys, and Refill's statements check them.
-type Stager interface {
-	Stage(stages []Stage) (create []Statement, publish Statement)
-}
-
-// A Stage is a table that stands in for some columns of another during a load.
-type Stage struct {
-	Name, For catalog.Name
-	Columns   []string
 }
 
 // Traits are the facts about an engine that the planner needs.
@@ -86,6 +74,13 @@ type Traits struct {
 	PrefixIndexes bool
 	// MaxIndexed is the most bytes of one row that an index takes, where a longer row is refused; 0 for no limit.
 	MaxIndexed int64
+
+	// TransactionalDDL means that statements which create, alter and drop are part of their transaction.
+	TransactionalDDL bool
+	// Parents says when a write is checked against the foreign keys that its table already has.
+	Parents ParentCheck
+	// Enforce and Overlook switch the checks of CheckEachRow on and off, for the rest of a transaction.
+	Enforce, Overlook string
 
 	// UsualSchema is where tables go in a plan that has no target to ask.
 	UsualSchema string
@@ -139,38 +134,4 @@ type Change struct {
 	Reason string
 	// Kept means that the object arrives, with the difference that Reason names. Loss means that it then does less.
 	Kept, Loss bool
-}
-
-// A Phase is when a statement runs.
-type Phase string
-
-// The phases, in order.
-const (
-	// PhaseBefore runs in order before any row. A failure ends the copy.
-	PhaseBefore Phase = "before"
-	// PhaseTable runs in order for each table once its rows are in, while others still load.
-	PhaseTable Phase = "table"
-	// PhaseAfter runs in order once all tables are done.
-	PhaseAfter Phase = "after"
-)
-
-// A Statement makes one object.
-type Statement struct {
-	Phase Phase `json:"phase"`
-	// Step is the line of the summary that it counts towards.
-	Step string `json:"step"`
-	// Object names it for people, and Table is the table that it belongs to.
-	Object string       `json:"object"`
-	Table  catalog.Name `json:"table,omitzero"`
-	// Violations is a query for sample rows that break it. If there are any, it has failed.
-	Violations string `json:"violations,omitempty"`
-	// Setup makes the session settings that SQL and Undo need.
-	Setup []string `json:"setup,omitempty"`
-	SQL   []string `json:"sql,omitempty"`
-	// Advice follows its error, if it fails.
-	Advice string `json:"-"`
-	// Essential means that the copy cannot go on if it fails, as for all of PhaseBefore.
-	Essential bool `json:"essential,omitempty"`
-	// Undo removes what a statement of PhaseBefore made, should the copy fail.
-	Undo []string `json:"undo,omitempty"`
 }

@@ -79,6 +79,8 @@ func (c *Copy) validateWriting() error {
 	switch {
 	case c.Only == OnlyData && c.IfExists == Replace:
 		return Usagef("--if-exists replace makes new tables, and --only data makes none: --if-exists truncate replaces only the rows")
+	case c.Only == OnlyData && c.IfExists == Skip:
+		return Usagef("--if-exists skip leaves the tables that exist, and --only data loads no others")
 	case c.Only == OnlySchema && c.IfExists != "" && !slices.Contains([]IfExists{Fail, Replace, Skip}, c.IfExists):
 		return Usagef("--if-exists %s is about rows, and --only schema copies none: --if-exists skip creates the tables that are missing", c.IfExists)
 	case c.Only == OnlySchema && c.Verify:

@@ -82,6 +82,7 @@ func (d *Dialect) Traits() endpoint.Traits {
 		Schemas: true, Sequences: d.has(sequences), Comments: true,
 		GeneratedColumns: d.has(generatedColumns), GeneratedChains: true,
 		DefaultExpressions: d.has(defaultExpressions), DefaultColumns: true, PrefixIndexes: true,
+		Parents: endpoint.CheckEachRow, Enforce: "SET foreign_key_checks = 1", Overlook: "SET foreign_key_checks = 0",
 		Delimiter: "$decant$", Session: []string{Session},
 	}
 }

@@ -28,7 +28,7 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 		s.Create(dialect.StepTables, t.Ref().String(), "DROP TABLE "+d.Qualify(t.Name), d.table(t, early))
 		for _, x := range late {
 			step, object := dialect.IndexStep(t, x)
-			s.Add(endpoint.PhaseTable, step, t.Name, object, "ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.index(x))
+			s.Add(endpoint.PhaseTable, step, t.Name, object, "ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.index(x)).Guard = x.Unique
 		}
 		d.analyze(&s, endpoint.PhaseTable, t)
 	}
@@ -163,48 +163,6 @@ func (d *Dialect) sequence(q *catalog.Sequence) []string {
 		sql = append(sql, fmt.Sprintf("DO SETVAL(%s, %s)", name, q.Last()))
 	default:
 		sql = append(sql, fmt.Sprintf("ALTER SEQUENCE %s RESTART WITH %s", name, q.Next))
-	}
-	return sql
-}
-
-// Refill checks the foreign keys, which a load does not, and moves counters on to the source's.
-func (d *Dialect) Refill(tables *catalog.Catalog) []endpoint.Statement {
-	var s dialect.Script
-	for _, t := range tables.Tables {
-		s.CheckOrphans(d.Quoter, t)
-		for _, c := range t.Columns {
-			if sql := d.advance(t, c); sql != nil {
-				s.Add(endpoint.PhaseAfter, dialect.StepCounters, t.Name, dialect.Describe("counter", c.Name, t.Name), sql...)
-			}
-		}
-		d.analyze(&s, endpoint.PhaseAfter, t)
-	}
-	return s.Statements
-}
-
-// advance moves what numbers a column on to its counter's Next. An AUTO_INCREMENT passes
-// the loaded values by itself; a sequence has to be told, and SETVAL takes only a constant.
-func (d *Dialect) advance(t *catalog.Table, c *catalog.Column) []string {
-	if c.Identity == nil {
-		return nil
-	}
-	q := c.Identity.Counter
-	if q.Name.Name == "" {
-		if q.Next == nil {
-			return nil
-		}
-		return []string{fmt.Sprintf("ALTER TABLE %s AUTO_INCREMENT = %s", d.Qualify(t.Name), q.Next)}
-	}
-	last, set := "MAX", "DO SETVAL("+d.Qualify(q.Name)+", "
-	if q.Step < 0 {
-		last = "MIN"
-	}
-	sql := []string{
-		fmt.Sprintf("SET @last = (SELECT %s(%s) DIV 1 FROM %s WHERE %[2]s BETWEEN %[4]d AND %d)", last, d.Quote(c.Name), d.Qualify(t.Name), q.Min, q.Max),
-		fmt.Sprintf("EXECUTE IMMEDIATE COALESCE(CONCAT(%s, @last, ')'), 'DO 0')", String(set)),
-	}
-	if q.Next != nil {
-		sql = append(sql, fmt.Sprintf("%s%s)", set, q.Last()))
 	}
 	return sql
 }

@@ -54,6 +54,7 @@ func (d *Dialect) Traits() endpoint.Traits {
 		Schemas: true, Sequences: true, Comments: true, Inheritance: d.since(11),
 		NamedEnums: true, NamedKeys: true,
 		GeneratedColumns: d.since(12), DefaultExpressions: true, MaxIndexed: maxIndexEntry,
+		TransactionalDDL: true, Parents: endpoint.CheckEachStatement,
 		UsualSchema: "public", Session: []string{Session},
 	}
 }

@@ -2,17 +2,13 @@ package postgres
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )
 
-var _ interface {
-	endpoint.Relaxer
-	endpoint.Stager
-} = (*Dialect)(nil)
+var _ endpoint.Relaxer = (*Dialect)(nil)
 
 // Relax lets a column take NULLs.
 func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {
@@ -29,6 +25,15 @@ func (d *Dialect) Refill(tables *catalog.Catalog) []endpoint.Statement {
 			}
 		}
 		d.analyze(&s, endpoint.PhaseAfter, t)
+	}
+	for _, q := range tables.Sequences {
+		name, beyond := d.Qualify(q.Name), ">="
+		if q.Step < 0 {
+			beyond = "<="
+		}
+		s.Add(endpoint.PhaseAfter, dialect.StepCounters, q.Table, q.Ref().String(),
+			fmt.Sprintf("SELECT setval(%s, n) FROM (SELECT %s::numeric::bigint AS n) m, %s s WHERE n %s s.last_value AND n BETWEEN %d AND %d",
+				String(name), String(q.Last().String()), name, beyond, q.Min, q.Max))
 	}
 	return s.Statements
 }
@@ -48,22 +53,4 @@ func (d *Dialect) advance(s *dialect.Script, t *catalog.Table, c *catalog.Column
 	s.Add(endpoint.PhaseAfter, dialect.StepCounters, t.Name, dialect.Describe("counter", c.Name, t.Name), fmt.Sprintf(
 		"SELECT setval(%s, n) FROM (SELECT %s(%s, %s(%s))::bigint AS n FROM %s WHERE %d %s %s) m, %s s WHERE n %s s.last_value",
 		String(sequence), furthest, used, last, column, d.Qualify(t.Name), end, beyond, column, sequence, beyond))
-}
-
-// Stage moves all stages with one statement, at whose end the server checks their foreign keys.
-func (d *Dialect) Stage(stages []endpoint.Stage) (create []endpoint.Statement, publish endpoint.Statement) {
-	var s dialect.Script
-	var inserts, names, tables []string
-	for i, stage := range stages {
-		name, table, columns := d.Qualify(stage.Name), d.Qualify(stage.For), d.List(stage.Columns)
-		s.Create(dialect.StepTables, "staging table "+stage.Name.String(), "DROP TABLE IF EXISTS "+name,
-			fmt.Sprintf("CREATE UNLOGGED TABLE %s AS SELECT %s FROM %s WITH NO DATA", name, columns, table))
-		inserts = append(inserts, dialect.Words(fmt.Sprintf("t%d AS (INSERT INTO %s (%s)", i, table, columns),
-			dialect.If(d.since(10), "OVERRIDING SYSTEM VALUE"), "SELECT * FROM "+name+")"))
-		names, tables = append(names, name), append(tables, stage.For.String())
-	}
-	return s.Statements, endpoint.Statement{
-		Phase: endpoint.PhaseTable, Step: "Move staged rows", Object: "rows of " + strings.Join(tables, ", "), Essential: true,
-		SQL: []string{"WITH " + strings.Join(inserts, ",\n  ") + "\nSELECT 1", "DROP TABLE " + strings.Join(names, ", ")},
-	}
 }

@@ -136,7 +136,7 @@ func (d *Dialect) finishTable(s *dialect.Script, phase endpoint.Phase, t *catalo
 		if x.Primary || x.Constraint {
 			name = d.Named(x.Name) + " ON " + d.Qualify(t.Name)
 		}
-		s.Add(phase, step, t.Name, object, d.comment([]string{d.index(t, x)}, name, x.Comment)...)
+		s.Add(phase, step, t.Name, object, d.comment([]string{d.index(t, x)}, name, x.Comment)...).Guard = x.Unique
 	}
 	for _, c := range t.Checks {
 		d.addConstraint(s, phase, dialect.StepChecks, t, catalog.KindCheck, c.Name, dialect.Words(d.Check(c), dialect.If(c.Local, "NO INHERIT")), c.Rule)
@@ -154,7 +154,8 @@ func (d *Dialect) addConstraint(s *dialect.Script, phase endpoint.Phase, step st
 		state = "NOT ENFORCED"
 	}
 	sql := []string{dialect.Words("ALTER TABLE", d.Qualify(t.Name), "ADD", definition, state)}
-	s.Add(phase, step, t.Name, dialect.Describe(kind, name, t.Name), d.comment(sql, d.Named(name)+" ON "+d.Qualify(t.Name), rule.Comment)...).Advice = rule.Advice
+	statement := s.Add(phase, step, t.Name, dialect.Describe(kind, name, t.Name), d.comment(sql, d.Named(name)+" ON "+d.Qualify(t.Name), rule.Comment)...)
+	statement.Advice, statement.Guard = rule.Advice, kind == catalog.KindCheck && state == ""
 }
 
 // link adds what needs all tables to be complete.

@@ -65,7 +65,7 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 		for _, x := range t.Indexes {
 			if !x.Primary && !x.Constraint {
 				step, object := dialect.IndexStep(t, x)
-				s.Add(endpoint.PhaseTable, step, t.Name, object, d.index(t, x))
+				s.Add(endpoint.PhaseTable, step, t.Name, object, d.index(t, x)).Guard = x.Unique
 			}
 		}
 	}

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"math"
+	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
@@ -13,9 +15,12 @@ import (
 
 // jobFlags fills a job from the flags that copy and plan share.
 type jobFlags struct {
-	job       decant.Job
-	without   []string
-	chunkSize string
+	job                             decant.Job
+	without                         []string
+	chunkSize, batchSize, rateLimit string
+	retries                         int
+	// changed reports whether a flag was given; nil if only the filters are registered.
+	changed func(name string) bool
 }
 
 func (f *jobFlags) registerFilters(command *cobra.Command) {
@@ -37,19 +42,43 @@ func (f *jobFlags) register(command *cobra.Command) {
 	flags.StringArrayVar(&j.Casts, "cast", nil, "choose types by a `rule`, such as 'type datetime to timestamptz' (repeatable)")
 	flags.StringVar((*string)(&j.Collation), "collation", "", "compare text this `way`: exact (default) or insensitive, where the source is")
 	flags.StringVar(&j.Dialect, "dialect", "", "write SQL for this `server`, such as mysql:5.7 (default: the target's own)")
-	flags.StringVar((*string)(&j.Only), "only", "", "carry only this `half`: schema, or data (into tables that exist and are empty)")
+	flags.StringVar((*string)(&j.Only), "only", "", "carry only this `half`: schema, or data (into tables that exist)")
 	flags.StringSliceVar(&f.without, "without", nil, "leave out these `parts`: indexes, foreign-keys, checks, comments, sequences,\nviews, routines, triggers, identity-values")
-	flags.BoolVar(&j.FireTriggers, "fire-triggers", false, "with --only data, load tables even if they have INSERT triggers")
 	flags.BoolVar(&j.Strict, "strict", false, "refuse a plan with any loss")
+	f.registerWriting(command)
 	flags.StringVar((*string)(&j.Consistency), "consistency", "", "read at this `level`: snapshot (default; one point in time) or none")
 	flags.IntVar(&j.Jobs, "jobs", 0, "move this `number` of chunks at once (default: one for each core, from 2 to 8)")
 	flags.StringVar(&f.chunkSize, "chunk-size", "", "split tables into chunks of this `size`, such as 64MB (default: by their size)")
+	flags.StringVar(&f.batchSize, "batch-size", "", "hand rows to the target in batches of this `size`: rows, as in 1000, or bytes, as in 4MB")
+	flags.DurationVar(&j.BatchTimeout, "batch-timeout", 0, "hand on a batch that is not full after this `time`, such as 1s")
+	flags.StringVar(&f.rateLimit, "rate-limit", "", "read at most this `amount` a second: rows, as in 5000, or bytes, as in 10MB")
+	flags.IntVar(&f.retries, "retries", job.DefaultRetries, "try again this `number` of times in a row after a lost connection or a deadlock")
+	flags.StringArrayVar(&j.SourceSettings, "source-set", nil, "make this `setting`, NAME=VALUE, on every connection to the source (repeatable)")
+	flags.StringArrayVar(&j.TargetSettings, "target-set", nil, "make this `setting`, NAME=VALUE, on every connection to the target (repeatable)")
 	for name, values := range map[string][]string{
 		"case": job.Names(job.Cases), "collation": job.Names(job.Collations), "only": job.Names(job.Halves),
 		"without": job.Names(job.Parts), "consistency": job.Names(job.Consistencies), "dialect": endpoint.Schemes(),
+		"if-exists": job.Names(job.Modes), "on-error": job.Names(job.OnErrors),
 	} {
 		cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 	}
+}
+
+func (f *jobFlags) registerWriting(command *cobra.Command) {
+	flags, j := command.Flags(), &f.job
+	flags.StringVar((*string)(&j.IfExists), "if-exists", "", "treat tables that exist in this `mode`: fail (default), replace, truncate,\nappend, upsert, insert-new or skip")
+	flags.StringArrayVar(&j.Keys, "key", nil, "match rows by these `columns`, as in orders=shop,number (repeatable; default: the primary key)")
+	flags.BoolVar(&j.FireTriggers, "fire-triggers", false, "write to tables that exist even if that fires their triggers")
+	flags.StringVar((*string)(&j.OnError), "on-error", "", "take this `action` on a bad row: stop (default), or reject it to a file")
+	flags.StringVar(&j.Rejects, "rejects", "", "keep rejected rows in this `folder` (default: "+job.DefaultRejects+")")
+	flags.Int64Var(&j.MaxRejects, "max-rejects", 0, "stop at more than this `number` of rejected rows (default: no limit)")
+	flags.BoolVar(&j.Atomic, "atomic", false, "do everything in one transaction")
+	flags.BoolVar(&j.Resume, "resume", false, "go on with an unfinished run of this job")
+	flags.BoolVar(&j.Verify, "verify", false, "compare every value afterwards")
+	flags.StringArrayVar(&j.Before, "before", nil, "run this `SQL` in the target first (repeatable)")
+	flags.StringArrayVar(&j.After, "after", nil, "run this `SQL` in the target last (repeatable)")
+	cobra.CheckErr(command.MarkFlagDirname("rejects"))
+	f.changed = flags.Changed
 }
 
 // build returns the job for a source and, if there is one, a target.
@@ -68,5 +97,41 @@ func (f *jobFlags) build(addresses []string) (decant.Job, error) {
 		}
 		j.ChunkBytes = int64(size)
 	}
+	var err error
+	if j.BatchRows, j.BatchBytes, err = amount("--batch-size", f.batchSize); err != nil {
+		return j, err
+	}
+	if j.RowsPerSecond, j.BytesPerSecond, err = amount("--rate-limit", strings.TrimSuffix(f.rateLimit, "/s")); err != nil {
+		return j, err
+	}
+	if f.changed == nil {
+		return j, j.Validate()
+	}
+	// In a job, 0 stands for the default.
+	switch j.Retries = f.retries; {
+	case f.retries < 0:
+		return j, job.Usagef("--retries must not be negative")
+	case f.retries == 0:
+		j.Retries = job.NoRetries
+	}
+	if f.changed("max-rejects") && j.MaxRejects == 0 {
+		return j, job.Usagef("--max-rejects must be at least 1: without --on-error reject, the first bad row stops the copy")
+	}
 	return j, j.Validate()
+}
+
+// amount reads a number of rows, or with a unit one of bytes.
+func amount(flag, text string) (rows, bytes int64, err error) {
+	if text == "" {
+		return 0, 0, nil
+	}
+	number := strings.TrimSpace(strings.TrimSuffix(strings.ToLower(text), "rows"))
+	if rows, err = strconv.ParseInt(number, 10, 64); err == nil && rows > 0 {
+		return rows, 0, nil
+	}
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt64/2 || !strings.ContainsAny(number, "bkmgt") || strings.Contains(text, ",") {
+		return 0, 0, job.Usagef("%s takes a number of rows, such as 5000, or a size, such as 10MB, not %q", flag, text)
+	}
+	return 0, int64(size), nil
 }

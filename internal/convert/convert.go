@@ -14,14 +14,14 @@ import (
 
 // A Table is what a Converter needs to know: the columns, and what to tell people when a value does not fit.
 type Table struct {
-	Name    catalog.Name `json:"-"`
+	Name    catalog.Name `json:"name"`
 	Columns []*Spec      `json:"columns"`
 	// Key holds the positions of the columns that identify a row.
 	Key []int `json:"key,omitempty"`
 	// TextType and BytesType are the target's types that hold any text and any
 	// bytes. They are empty when the target's types are not decant's to choose.
-	TextType  string `json:"-"`
-	BytesType string `json:"-"`
+	TextType  string `json:"textType,omitempty"`
+	BytesType string `json:"bytesType,omitempty"`
 }
 
 // ReadFields returns the fields of the source's batches.
@@ -75,7 +75,7 @@ func (c *Converter) Count(column int, conversion string) int64 {
 	return c.columns[column].counts[conversion]
 }
 
-// Relaxed returns the columns that are NOT NULL and have been given a NULL, so that their Relax must run first.
+// Relaxed returns the columns that are NOT NULL and have been given a NULL, so that they must be relaxed first.
 func (c *Converter) Relaxed() (columns []*Spec) {
 	for _, col := range c.columns {
 		if col.relaxed {
@@ -353,7 +353,7 @@ func (c *column) checkNulls(in *batch.Column) (row int, err error) {
 		if _, flawed := in.Flaw(i); !flawed && in.IsNull(i) {
 			return i, errNull
 		}
-		if c.Relax == "" {
+		if !c.Relax {
 			return i, errBecomesNull
 		}
 		c.relaxed = true

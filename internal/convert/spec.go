@@ -22,8 +22,8 @@ type Spec struct {
 	// Transforms are applied to the canonical text, in order.
 	Transforms []string `json:"transforms,omitempty"`
 	NotNull    bool     `json:"notNull,omitempty"`
-	// Relax is the statement that lets the column take the NULL that a zero date becomes.
-	Relax string `json:"relax,omitempty"`
+	// Relax means that the column can be made to take the NULL that a zero date becomes.
+	Relax bool `json:"relax,omitempty"`
 }
 
 // The conversions that change only some of a column's values. A transform's name is one too.

@@ -17,7 +17,7 @@ import (
 // together, as some engines have one set of index names for a whole schema.
 func (p *Planner) designIndexes() {
 	var claims []claim
-	for _, t := range p.tables {
+	for _, t := range p.created() {
 		for _, src := range p.withSearchIndexes(t) {
 			if !src.Unique && p.Job.Omits(job.Indexes) {
 				continue

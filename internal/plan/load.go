@@ -12,7 +12,7 @@ import (
 
 // spec says how a column's values are converted.
 func (p *Planner) spec(c *column) convert.Spec {
-	s := convert.Spec{Source: c.src.Name, Target: c.dst.Name, Read: c.readType(), Write: c.dst.Type, Transforms: c.transforms(), NotNull: c.dst.NotNull}
+	s := convert.Spec{Source: c.src.Name, Target: c.dst.Name, Read: c.readType(), Write: c.dst.Type, Transforms: c.transforms(), NotNull: c.required()}
 	if s.Write.Kind == catalog.Dynamic && s.Read.Kind != catalog.Dynamic {
 		// A column without a type takes values in the form that the engine would have chosen for them.
 		s.Write = p.widest(c.settled)
@@ -24,6 +24,11 @@ func (p *Planner) spec(c *column) convert.Spec {
 	return s
 }
 
+// required reports whether a NULL makes a bad row. In a key it would match nothing, and be added again by each run.
+func (c *column) required() bool {
+	return c.dst.NotNull || job.IfExists(c.table.mode).Keyed() && slices.Contains(c.table.key, c)
+}
+
 // widest returns the target's own choice for a type.
 func (p *Planner) widest(t catalog.Type) catalog.Type {
 	t.Native = ""
@@ -31,12 +36,11 @@ func (p *Planner) widest(t catalog.Type) catalog.Type {
 }
 
 // load describes how a table's rows travel.
-func (p *Planner) load(t *table) (*Table, error) {
-	out := &Table{Source: t.src.Name, Target: t.dst.Name, Into: t.dst, After: t.after, Whole: t.whole, Load: convert.Table{Name: t.src.Name}}
-	if t.stage != nil {
-		out.Into = &catalog.Table{Name: *t.stage, Columns: t.dst.Columns}
-	}
-	if !p.refill() {
+func (p *Planner) load(t *table) error {
+	out := t.out
+	out.Source, out.Target, out.Mode, out.Into, out.Load.Name = t.src.Name, t.dst.Name, t.mode, writable(t.dst), t.src.Name
+	if t.mode.New() {
+		out.Into.NoRollback = p.like && t.src.NoRollback
 		out.Load.TextType, out.Load.BytesType = p.widest(catalog.Type{Kind: catalog.Text}).Native, p.widest(catalog.Type{Kind: catalog.Bytes}).Native
 	}
 	for _, part := range t.parts {
@@ -49,7 +53,7 @@ func (p *Planner) load(t *table) (*Table, error) {
 	if len(loaded) == 0 && p.like && out.Bytes == 0 {
 		out.Parts = nil
 	} else if len(loaded) == 0 && len(out.Parts) > 0 {
-		return nil, Refusef("table %s has no column whose values can be copied: leave it out with --exclude", t.src.Name)
+		return Refusef("table %s has no column whose values can be copied: leave it out with --exclude", t.src.Name)
 	}
 	specs := map[*column]*convert.Spec{}
 	for i, kind := range p.verbatim(loaded) {
@@ -61,9 +65,9 @@ func (p *Planner) load(t *table) (*Table, error) {
 			}
 			s.Write = s.Read
 		}
-		relaxer, relaxes := p.Dialect.(endpoint.Relaxer)
-		if key := t.dst.PrimaryKey(); relaxes && s.NotNull && !p.refill() && slices.Contains(s.Implied(), convert.ZeroDate) && (key == nil || !slices.Contains(key.Columns(), s.Target)) {
-			s.Relax = relaxer.Relax(t.dst.Name, c.dst)
+		_, relaxes := p.Dialect.(endpoint.Relaxer)
+		if key := t.dst.PrimaryKey(); relaxes && s.NotNull && t.mode.New() && slices.Contains(s.Implied(), convert.ZeroDate) {
+			s.Relax = key == nil || !slices.Contains(key.Columns(), s.Target)
 		}
 		specs[c], out.Load.Columns = &s, append(out.Load.Columns, &s)
 	}
@@ -71,7 +75,16 @@ func (p *Planner) load(t *table) (*Table, error) {
 		cells := catalog.Type{Kind: catalog.Dynamic}
 		out.Load.Columns = append(out.Load.Columns, &convert.Spec{Source: t.src.RowID, Target: t.src.RowID, Read: cells, Write: cells, Verbatim: true})
 	}
-	if out.Load.Key = keyOf(t, loaded); len(out.Parts) > 0 {
+	for _, c := range t.key {
+		out.Key = append(out.Key, slices.Index(loaded, c))
+	}
+	if slices.Contains(out.Key, -1) {
+		out.Key = nil
+	}
+	if out.Load.Key = out.Key; out.Key == nil {
+		out.Load.Key = keyOf(t, loaded)
+	}
+	if len(out.Parts) > 0 && t.mode.Exclusive() {
 		out.Computed = p.computed(t)
 	}
 	for _, c := range t.columns {
@@ -81,12 +94,25 @@ func (p *Planner) load(t *table) (*Table, error) {
 		}
 		out.Columns = append(out.Columns, line)
 	}
-	return out, nil
+	return nil
+}
+
+// writable returns what a writer needs to know of a table.
+func writable(t *catalog.Table) *catalog.Table {
+	out := &catalog.Table{Name: t.Name, Hollow: t.Hollow, NoRollback: t.NoRollback, Referrers: t.Referrers}
+	for _, c := range t.Columns {
+		column := &catalog.Column{Name: c.Name, Type: c.Type, Collation: c.Collation, NotNull: c.NotNull}
+		if c.Generated != nil {
+			column.Generated = &catalog.Expr{SQL: c.Generated.SQL}
+		}
+		out.Columns = append(out.Columns, column)
+	}
+	return out
 }
 
 // keepsRowIDs reports whether rows keep the engine's own numbers, by which a full-text index may know them.
 func (p *Planner) keepsRowIDs(t *table) bool {
-	return p.like && t.src.RowID != "" && (!p.refill() || t.dst.RowID == t.src.RowID) &&
+	return p.like && t.src.RowID != "" && t.mode.Exclusive() && (t.mode.New() || t.dst.RowID == t.src.RowID) &&
 		!slices.ContainsFunc(t.columns, func(c *column) bool { return c.cast() || strings.EqualFold(c.dst.Name, t.src.RowID) })
 }
 
@@ -127,7 +153,7 @@ func (p *Planner) verbatim(columns []*column) []catalog.Kind {
 	}
 	// An error must be able to show its row's key, so a column that may refuse a NULL is not relayed either.
 	return p.Dialect.Verbatim(sources, !slices.ContainsFunc(columns, func(c *column) bool {
-		return !p.unchanged(c) || c.dst.NotNull && !c.src.NotNull
+		return !p.unchanged(c) || c.required() && !c.src.NotNull
 	}))
 }
 
@@ -156,7 +182,7 @@ func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
 		details = append(details, c.mapping.Note)
 	}
 	switch from, to := c.src.Type, c.dst.Type; {
-	case s.Verbatim || !c.cast() && !p.refill():
+	case s.Verbatim || !c.cast() && c.table.mode.New():
 	case from.Kind == catalog.Instant && to.Kind == catalog.Timestamp, from.Kind == catalog.Timestamp && to.Kind == catalog.Instant:
 		details = append(details, "wall-clock times are taken to be in UTC")
 	case from.Kind != to.Kind || to.Binary && !from.Binary:
@@ -171,7 +197,7 @@ func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
 	}
 	for _, name := range s.Implied() {
 		conversion := Conversion{Name: name, Detail: impliedDetails[name], Loss: name == convert.ZeroDate || name == convert.LongNumbers}
-		if name == convert.ZeroDate && s.Relax != "" {
+		if name == convert.ZeroDate && s.Relax {
 			conversion.Detail += "; if there is one, the column takes NULLs"
 		}
 		list = append(list, conversion)

@@ -52,8 +52,10 @@ func (p *Planner) wantedObjects() map[catalog.Ref]bool {
 		}
 	}
 	for _, t := range p.Source.Tables {
-		want(true, t.Needs...)
-		want(true, t.Uses...)
+		if !p.stands(t.Ref()) {
+			want(true, t.Needs...)
+			want(true, t.Uses...)
+		}
 		wanted[t.Ref()] = true
 	}
 	covered := func(name catalog.Name) bool {
@@ -70,11 +72,16 @@ func (p *Planner) wantedObjects() map[catalog.Ref]bool {
 		}
 	}
 	for _, o := range p.Source.Objects {
-		if o.On != nil && wanted[*o.On] && !left[o.On.Name] {
+		if o.On != nil && wanted[*o.On] && !left[o.On.Name] && !p.stands(*o.On) {
 			want(false, o.Ref)
 		}
 	}
 	return wanted
+}
+
+// stands reports whether ref is a source table whose rows, if any, go into one that exists. Nothing may be attached to that.
+func (p *Planner) stands(ref catalog.Ref) bool {
+	return ref.Kind == catalog.KindTable && p.standing[ref.Name]
 }
 
 // mentioned lists the objects that a late-bound one may use. They matter only when the job does not cover all.

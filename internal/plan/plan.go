@@ -10,6 +10,7 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/convert"
+	"github.com/decantdb/decant/job"
 )
 
 // A Plan is everything that a copy will do, and all that it will not. It holds no password.
@@ -28,7 +29,38 @@ type Plan struct {
 	// Delimiter is the dialect's, for a script.
 	Delimiter  string               `json:"-"`
 	Statements []endpoint.Statement `json:"statements"`
+	// Conditions are what the rows in the target must meet before anything is written.
+	Conditions []Condition `json:"-"`
 }
+
+// A Condition fails if its table has a row, or else if its query finds one.
+type Condition struct {
+	Table catalog.Name
+	Query string
+	// Refusal is a format that takes the names of all tables that fail for this reason.
+	Refusal string
+}
+
+// A Mode is what a copy does with one table of the target.
+type Mode string
+
+// The modes. Fill loads a table that exists and is empty; the others but Create are job.IfExists's.
+const (
+	Create    Mode = "create"
+	Fill      Mode = "fill"
+	Replace        = Mode(job.Replace)
+	Truncate       = Mode(job.Truncate)
+	Append         = Mode(job.Append)
+	Upsert         = Mode(job.Upsert)
+	InsertNew      = Mode(job.InsertNew)
+	skip           = Mode(job.Skip)
+)
+
+// New reports whether the copy makes the table that takes the rows.
+func (m Mode) New() bool { return m == Create || m == Replace }
+
+// Exclusive reports whether the table ends up with the source's rows and no others.
+func (m Mode) Exclusive() bool { return m.New() || m == Fill || m == Truncate }
 
 // A Side is the source or the target.
 type Side struct {
@@ -40,21 +72,38 @@ type Side struct {
 type Table struct {
 	Source catalog.Name `json:"source"`
 	Target catalog.Name `json:"target"`
+	Mode   Mode         `json:"mode"`
+	// Key holds the positions, among Load's columns, of those by which rows are matched; none if nothing identifies a row.
+	Key []int `json:"key,omitempty"`
 	// Rows and Bytes are the source's estimates.
 	Rows    int64     `json:"rows"`
 	Bytes   int64     `json:"bytes"`
 	Columns []*Column `json:"columns"`
 	// Parts are the source tables whose rows it gets: itself, its partitions, or none.
 	Parts []catalog.Name `json:"parts,omitempty"`
-	// Load says how the columns travel, and Into is the table that takes them.
+	// Load says how the columns travel, and Into is the table that takes them, with what a writer needs to know of it.
+	// Until it is published, it may have another name than Target.
 	Load convert.Table  `json:"load"`
-	Into *catalog.Table `json:"-"`
+	Into *catalog.Table `json:"into"`
 	// Computed, if set, holds the generated columns whose values are compared with the source's after the load.
-	Computed *convert.Table `json:"-"`
+	Computed *convert.Table `json:"computed,omitempty"`
 	// After lists the target tables that must be complete first.
 	After []catalog.Name `json:"after,omitempty"`
 	// Whole keeps it in one chunk.
 	Whole bool `json:"whole,omitempty"`
+	// Setup starts each transaction that loads it.
+	Setup []string `json:"setup,omitempty"`
+	// Stage, if set, takes the rows first. Tables that refer to each other have the same Cycle, above 0, and are
+	// loaded in one transaction. Merge, of a table alone or of a cycle's last, moves the rows on: see endpoint.Filler.
+	Stage *Stage   `json:"stage,omitempty"`
+	Cycle int      `json:"cycle,omitempty"`
+	Merge []string `json:"merge,omitempty"`
+}
+
+// A Stage is a temporary table with the columns of a load, and one that numbers its rows.
+type Stage struct {
+	endpoint.Staging
+	Order string `json:"order"`
 }
 
 // A Column is one line of a table's mapping.
@@ -120,7 +169,11 @@ func (p *Plan) Losses() (losses []string) {
 }
 
 // A RefusedError is a job that decant will not start. Nothing was written.
-type RefusedError struct{ Reason string }
+type RefusedError struct {
+	Reason string
+	// Exists means that the cause is a table which the target already has, or its rows.
+	Exists bool
+}
 
 func (e *RefusedError) Error() string { return e.Reason }
 

@@ -32,7 +32,11 @@ type Planner struct {
 	like     bool
 	existing *catalog.Catalog
 	// single is the one source schema that moves to the target's default, if there is just one.
-	single   *string
+	single *string
+	// folded are the partitioned tables whose partitions the target already has in its own way.
+	folded map[catalog.Name]bool
+	// standing are the source tables, partitions too, whose target tables the copy does not make.
+	standing map[catalog.Name]bool
 	tables   []*table
 	bySource map[catalog.Name]*table
 	names    *namer
@@ -50,10 +54,13 @@ type table struct {
 	parts   []*catalog.Table
 	columns []*column
 	byName  map[string]*column
-	// stage, after and whole are set for a load into existing tables.
-	stage *catalog.Name
-	after []catalog.Name
-	whole bool
+	mode    Mode
+	// old is the target's table that dst replaces.
+	old *catalog.Table
+	// key matches its rows with the target's.
+	key []*column
+	// out is its part of the plan.
+	out *Table
 }
 
 // A column is a source column and what becomes of it.
@@ -74,9 +81,11 @@ type column struct {
 }
 
 // New starts a plan.
-func New(in Inputs) (*Planner, error) {
+func New(in Inputs) (*Planner, error) { return start(in, nil) }
+
+func start(in Inputs, folded map[catalog.Name]bool) (*Planner, error) {
 	p := &Planner{
-		Inputs: in, traits: in.Dialect.Traits(), like: in.Source.Engine.Family == in.Dialect.Engine().Family,
+		Inputs: in, folded: folded, names: newNamer(in.Dialect), traits: in.Dialect.Traits(), like: in.Source.Engine.Family == in.Dialect.Engine().Family,
 		bySource: map[catalog.Name]*table{}, sequences: map[catalog.Name]catalog.Name{},
 		design: &catalog.Catalog{Engine: in.Dialect.Engine()},
 		plan: &Plan{
@@ -89,10 +98,29 @@ func New(in Inputs) (*Planner, error) {
 	if in.Job.TargetTable != "" && len(p.tables) > 1 {
 		return nil, job.Usagef("--target-table names one table, but %d are to be copied: choose one with --table, or use --rename", len(p.tables))
 	}
-	return p, p.placeSchemas()
+	if err := p.placeSchemas(); err != nil {
+		return nil, err
+	}
+	p.nameTables()
+	return p, nil
 }
 
-func (p *Planner) refill() bool { return p.Job.Only == job.OnlyData }
+// Targets names the tables that the plan is about, but for the case in which the target may already have them.
+func (p *Planner) Targets() (names []catalog.Name) {
+	for _, t := range p.tables {
+		names = append(names, t.dst.Name)
+	}
+	return names
+}
+
+// created returns the tables that the copy makes, and filled those that it loads as they stand.
+func (p *Planner) created() []*table {
+	return slices.DeleteFunc(slices.Clone(p.tables), func(t *table) bool { return !t.mode.New() })
+}
+
+func (p *Planner) filled() []*table {
+	return slices.DeleteFunc(slices.Clone(p.tables), func(t *table) bool { return t.mode.New() || t.mode == skip })
+}
 
 // gather lists the tables. Where partitions cannot be tables of their own, their rows go to their root.
 func (p *Planner) gather() {
@@ -114,7 +142,7 @@ func (p *Planner) gather() {
 		if rootOf(src) != src {
 			continue
 		}
-		t := &table{src: src, dst: &catalog.Table{}, byName: map[string]*column{}}
+		t := &table{src: src, dst: &catalog.Table{}, mode: Create, out: &Table{}, byName: map[string]*column{}}
 		for _, c := range src.Columns {
 			col := &column{table: t, src: c, dst: &catalog.Column{}, settled: c.Type, wanted: c.Type, collation: c.Collation, identity: c.Identity}
 			t.columns, t.byName[c.Name] = append(t.columns, col), col
@@ -184,20 +212,24 @@ func (p *Planner) Schemas() (schemas []string) {
 	return slices.Compact(schemas)
 }
 
-// Begin names the tables, refuses a job that would touch one that exists, and asks what only the data can tell.
+// Begin finds the tables that exist, refuses a job that may not touch them, and asks what only the data can tell.
 func (p *Planner) Begin(existing *catalog.Catalog) ([]Question, error) {
-	p.existing, p.names = existing, newNamer(p.Dialect)
-	p.nameTables()
+	if folded := p.mustFold(existing); len(folded) > 0 {
+		again, err := start(p.Inputs, folded)
+		if err != nil {
+			return nil, err
+		}
+		*p = *again
+	}
+	p.existing = existing
 	if err := p.matchCasts(); err != nil {
 		return nil, err
 	}
-	if p.refill() {
-		if err := p.matchExisting(); err != nil {
-			return nil, err
-		}
-	} else if taken := p.names.reserve(existing, p.tables); len(taken) > 0 {
-		return nil, Refusef("the target already has %s; nothing was written. Drop what you no longer need, or copy beside it with --rename '{table}_copy' or --target-schema; --only data loads into empty tables",
-			Some(taken))
+	if err := p.matchExisting(); err != nil {
+		return nil, err
+	}
+	if err := p.chooseKeys(); err != nil {
+		return nil, err
 	}
 	p.promoteSequences()
 	p.questions = p.ask()
@@ -212,95 +244,28 @@ func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 			c.profile, c.settled = answers[i][j], answers[i][j].Type
 		}
 	}
-	var err error
-	if p.refill() {
-		err = p.designRefill()
-	} else {
-		err = p.designSchema()
+	if err := p.designSchema(); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if err := p.designRefill(); err != nil {
 		return nil, err
 	}
 	for _, t := range p.tables {
-		out, err := p.load(t)
-		if err != nil {
+		if t.mode == skip {
+			continue
+		}
+		if err := p.load(t); err != nil {
 			return nil, err
 		}
-		p.plan.Tables = append(p.plan.Tables, out)
+		p.plan.Tables = append(p.plan.Tables, t.out)
+	}
+	if err := p.checkAtomic(); err != nil {
+		return nil, err
 	}
 	if losses := p.plan.Losses(); p.Job.Strict && len(losses) > 0 {
 		return p.plan, Refusef("--strict refuses this plan, and nothing was written. It would lose:\n  %s", strings.Join(losses, "\n  "))
 	}
 	return p.plan, nil
-}
-
-func (p *Planner) designSchema() error {
-	p.chooseTypes()
-	wanted := p.wantedObjects()
-	p.carrySequences(wanted)
-	for _, t := range p.tables {
-		p.design.Tables = append(p.design.Tables, t.dst)
-		p.designColumns(t)
-		p.designTable(t)
-	}
-	// Constraints are named once all tables and sequences are, and indexes before the keys that need them.
-	p.designIndexes()
-	for _, t := range p.tables {
-		p.designChecks(t)
-		p.designForeignKeys(t)
-	}
-	if err := p.carryObjects(wanted); err != nil {
-		return err
-	}
-	p.fit()
-	for _, t := range p.tables {
-		p.keepDefinition(t)
-		if err := p.checkRenumbering(t); err != nil {
-			return err
-		}
-	}
-	p.createSchemas()
-	p.plan.Statements = p.Dialect.Script(p.design, p.Source.Engine)
-	return nil
-}
-
-func (p *Planner) fit() {
-	sources := map[catalog.Name]*table{}
-	for _, t := range p.tables {
-		sources[t.dst.Name] = t
-	}
-	for _, change := range p.Dialect.Fit(p.design, p.Source.Engine) {
-		t := sources[change.Table]
-		if change.Kept {
-			p.differs(t, change.Kind, change.Name, change.Loss, "%s", change.Reason)
-		} else {
-			p.omit(t, change.Kind, change.Name, "", "%s", change.Reason)
-		}
-	}
-	for _, t := range p.tables {
-		t.dst.ForeignKeys = slices.DeleteFunc(t.dst.ForeignKeys, func(k *catalog.ForeignKey) bool {
-			if p.like || alignWithKey(k, sources[k.Parent].dst) {
-				return false
-			}
-			p.omit(t, catalog.KindForeignKey, k.Name, "", "the columns that it refers to are not a unique key in the target")
-			return true
-		})
-	}
-}
-
-func (p *Planner) createSchemas() {
-	var schemas []string
-	for _, t := range p.design.Tables {
-		schemas = append(schemas, t.Name.Schema)
-	}
-	for _, q := range p.design.Sequences {
-		schemas = append(schemas, q.Name.Schema)
-	}
-	for _, o := range p.design.Objects {
-		schemas = append(schemas, o.Name.Schema)
-	}
-	slices.Sort(schemas)
-	p.design.Schemas = slices.DeleteFunc(slices.Compact(schemas), func(s string) bool { return s == "" || slices.Contains(p.existing.Schemas, s) })
 }
 
 func note(t *table, kind catalog.ObjectKind, name, format string, args ...any) Note {

@@ -4,104 +4,90 @@ import (
 	"cmp"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/expr"
+	"github.com/decantdb/decant/job"
 )
 
-// findNamed returns the item with that name, or else the only one that has it without case.
-func findNamed[T any](items []*T, name string, nameOf func(*T) string) *T {
-	var similar []*T
-	for _, item := range items {
-		if nameOf(item) == name {
-			return item
-		}
-		if strings.EqualFold(nameOf(item), name) {
-			similar = append(similar, item)
-		}
-	}
-	if len(similar) != 1 {
+// designRefill plans the loads into existing tables, whose definitions it never alters.
+func (p *Planner) designRefill() error {
+	tables := p.filled()
+	if len(tables) == 0 {
 		return nil
 	}
-	return similar[0]
-}
-
-// matchExisting finds each table and column in the target, whose types then stand.
-func (p *Planner) matchExisting() error {
-	var missing []string
-	claimed := map[*catalog.Table]*table{}
-	for _, t := range p.tables {
-		found := findNamed(p.existing.Tables, t.dst.Name.String(), func(e *catalog.Table) string { return e.Name.String() })
-		switch {
-		case found == nil:
-			missing = append(missing, t.dst.Name.String())
-			continue
-		case claimed[found] != nil:
-			return Refusef("%s and %s would both be loaded into %s", claimed[found].src.Name, t.src.Name, found.Name)
-		case len(found.InsertTriggers) > 0 && !p.Job.FireTriggers:
-			return Refusef("table %s has triggers that could change or add rows as they are loaded (%s); nothing was written. Add --fire-triggers if that is wanted, or create the tables with --without triggers",
-				found.Name, Some(found.InsertTriggers))
-		case found.HiddenTriggers && !p.Job.FireTriggers:
-			return Refusef("this user may not see whether table %s has triggers that could change or add rows as they are loaded; nothing was written. Grant TRIGGER on it, or add --fire-triggers", found.Name)
-		}
-		claimed[found], t.dst = t, found
-		if err := p.matchColumns(t); err != nil {
-			return err
-		}
-	}
-	if len(missing) > 0 {
-		return Refusef("--only data needs its tables in the target, which does not have %s; --only schema creates them", Some(missing))
-	}
-	return nil
-}
-
-func (p *Planner) matchColumns(t *table) error {
-	filled := map[*catalog.Column]bool{}
-	for _, c := range t.columns {
-		found := findNamed(t.dst.Columns, c.dst.Name, func(e *catalog.Column) string { return e.Name })
-		switch {
-		case found == nil || filled[found]:
-			return Refusef("column %s of %s has no place in the target's table %s; nothing was written", c.src.Name, t.src.Name, t.dst.Name)
-		case found.Generated != nil && c.src.Generated == nil:
-			return Refusef("column %s of %s has values of its own, but the target computes it; nothing was written", c.src.Name, t.src.Name)
-		}
-		c.dst, filled[found] = found, true
-	}
-	for _, c := range t.dst.Columns {
-		if !filled[c] && c.NotNull && c.Default == nil && c.Identity == nil && c.Generated == nil {
-			return Refusef("column %s of the target's table %s is NOT NULL and has no default, and the source has nothing for it; nothing was written", c.Name, t.dst.Name)
-		}
-	}
-	return nil
-}
-
-// designRefill plans a load into existing tables, whose definitions it never alters.
-func (p *Planner) designRefill() error {
-	for _, t := range p.tables {
+	unenforced := p.orderLoads()
+	after := &catalog.Catalog{}
+	for _, t := range tables {
 		if err := p.checkRenumbering(t); err != nil {
 			return err
 		}
-		stands := map[*catalog.Column]*big.Int{}
-		for _, c := range t.dst.Columns {
-			if q := expr.CounterOf(p.existing, c); q != nil {
-				stands[c], c.Identity = q.Next, &catalog.Identity{Counter: *q}
-				c.Identity.Counter.Next = nil
-			}
+		if t.mode == Fill {
+			p.plan.Conditions = append(p.plan.Conditions, Condition{
+				Table: t.dst.Name, Refusal: "--only data loads into empty tables, but the target has rows in %s; nothing was written. " +
+					"Choose what becomes of them with --if-exists truncate, append, upsert or insert-new",
+			})
 		}
-		for _, c := range t.columns {
-			if q := expr.CounterOf(p.Source, c.src); q != nil && c.dst.Identity != nil && !p.renumbered(c) {
-				advance(&c.dst.Identity.Counter, stands[c.dst], q.Next)
-			}
+		counted := p.withCounters(t)
+		if !unenforced[t] {
+			counted.ForeignKeys = nil
 		}
-		p.design.Tables = append(p.design.Tables, t.dst)
+		after.Tables = append(after.Tables, counted)
 	}
-	if stager, ok := p.Dialect.(endpoint.Stager); ok {
-		p.orderLoads(stager)
+	if tables[0].mode == Truncate {
+		p.designClear(tables)
 	}
-	p.plan.Statements = append(p.plan.Statements, p.Dialect.Refill(p.design)...)
+	p.plan.Statements = append(p.plan.Statements, p.Dialect.Refill(after)...)
 	return nil
+}
+
+// designClear empties tables, after all else that comes before the rows has succeeded. No other table may lose a row or a parent by it.
+func (p *Planner) designClear(tables []*table) {
+	var cleared []*catalog.Table
+	var names []string
+	inside := map[catalog.Name]bool{}
+	for _, t := range tables {
+		cleared, names, inside[t.dst.Name] = append(cleared, t.dst), append(names, t.dst.Name.String()), true
+	}
+	quick := !p.Job.Atomic || p.traits.TransactionalDDL
+	for _, t := range cleared {
+		for _, other := range t.Referrers {
+			if !inside[other] {
+				inside[other], quick = true, false
+				p.plan.Conditions = append(p.plan.Conditions, Condition{
+					Table: other, Refusal: "--if-exists truncate would take the parents from the rows of %s, which is not copied; nothing was written. Copy that too, or use --if-exists upsert",
+				})
+			}
+		}
+	}
+	s := endpoint.Statement{Phase: endpoint.PhaseBefore, Step: dialect.StepClear, Object: "old rows of " + Some(names), SQL: p.Dialect.Clear(cleared, quick)}
+	if slow := p.Dialect.Clear(cleared, false); !slices.Equal(slow, s.SQL) {
+		s.Fallback = slow
+	}
+	p.plan.Statements = append(p.plan.Statements, s)
+}
+
+// withCounters returns an existing table in which each column that is numbered has an Identity, whose Next is the source's if that is further.
+func (p *Planner) withCounters(t *table) *catalog.Table {
+	out := *t.dst
+	out.Columns = slices.Clone(out.Columns)
+	for i, c := range out.Columns {
+		q := expr.CounterOf(p.existing, c)
+		if q == nil {
+			continue
+		}
+		counted := *c
+		counted.Identity, out.Columns[i] = &catalog.Identity{Counter: *q}, &counted
+		counted.Identity.Counter.Next = nil
+		if at := slices.IndexFunc(t.columns, func(from *column) bool { return from.dst == c }); at >= 0 && !p.renumbered(t.columns[at]) {
+			if source := expr.CounterOf(p.Source, t.columns[at].src); source != nil {
+				advance(&counted.Identity.Counter, q.Next, source.Next)
+			}
+		}
+	}
+	return &out
 }
 
 // advance has a counter moved on to next, unless it is known to stand there or further.
@@ -111,99 +97,35 @@ func advance(q *catalog.Sequence, stands, next *big.Int) {
 	}
 }
 
-// parentsOf returns, for each table, the loaded tables that its rows or its partitions' refer to.
-func (p *Planner) parentsOf() map[*table][]*table {
-	owner := map[catalog.Name]*table{}
+// Counters returns the statements that move the counters and sequences of an earlier plan, whose tables existing describes, on to the source's of now.
+func Counters(in Inputs, earlier *Plan, existing *catalog.Catalog) ([]endpoint.Statement, error) {
+	again := *in.Job
+	again.Only, again.IfExists, again.FireTriggers, in.Job = job.OnlyData, job.Append, true, &again
+	again.Keys = nil
+	p, err := New(in)
+	if err != nil {
+		return nil, err
+	}
+	planned := map[catalog.Name]bool{}
+	for _, t := range earlier.Tables {
+		planned[t.Source] = true
+	}
+	p.tables, p.Casts = slices.DeleteFunc(p.tables, func(t *table) bool { return !planned[t.src.Name] }), nil
+	if _, err := p.Begin(existing); err != nil {
+		return nil, err
+	}
+	moved := &catalog.Catalog{}
 	for _, t := range p.tables {
-		owner[t.dst.Name] = t
+		moved.Tables = append(moved.Tables, p.withCounters(t))
 	}
-	for grown := true; grown; {
-		grown = false
-		for _, e := range p.existing.Tables {
-			if e.Bound != "" && owner[e.Name] == nil && owner[e.Parents[0]] != nil {
-				owner[e.Name], grown = owner[e.Parents[0]], true
-			}
-		}
-	}
-	parents := map[*table][]*table{}
-	for _, e := range p.existing.Tables {
-		for _, k := range e.ForeignKeys {
-			if child, parent := owner[e.Name], owner[k.Parent]; child != nil && parent != nil {
-				parents[child] = append(parents[child], parent)
-			}
+	for _, source := range p.Source.Sequences {
+		name := catalog.Name{Schema: p.schemaFor(source.Name.Schema), Name: source.Name.Name}
+		at := slices.IndexFunc(existing.Sequences, func(q *catalog.Sequence) bool { return q.Name == name })
+		if at >= 0 && source.Column == "" && source.Next != nil && !p.Selection.Named && !in.Job.Omits(job.Sequences) {
+			q := *existing.Sequences[at]
+			q.Next = source.Next
+			moved.Sequences = append(moved.Sequences, &q)
 		}
 	}
-	return parents
-}
-
-// orderLoads makes tables wait for their parents. Tables that refer to each other
-// are staged in turn; the last one's statements move them all.
-func (p *Planner) orderLoads(stager endpoint.Stager) {
-	// A run that was killed may have left its stages.
-	p.names.reserve(p.existing, nil)
-	parents := p.parentsOf()
-	last := map[*table]*table{}
-	for _, group := range cycles(p.tables, parents) {
-		first := group[0]
-		for _, t := range group {
-			last[t] = group[len(group)-1]
-		}
-		for _, t := range group {
-			for _, parent := range parents[t] {
-				if name := last[parent].dst.Name; !slices.Contains(group, parent) && !slices.Contains(first.after, name) {
-					first.after = append(first.after, name)
-				}
-			}
-		}
-		if selfish := slices.Contains(parents[first], first); len(group) == 1 && (!selfish || len(first.parts) <= 1) {
-			first.whole = selfish
-			continue
-		}
-		var stages []endpoint.Stage
-		for i, t := range group {
-			if i > 0 {
-				t.after = []catalog.Name{group[i-1].dst.Name}
-			}
-			t.stage = &catalog.Name{Schema: t.dst.Name.Schema}
-			p.names.grant(p.partName(t, catalog.KindTable, "", nil, "decant_stage", &t.stage.Name))
-			stage := endpoint.Stage{Name: *t.stage, For: t.dst.Name}
-			for _, c := range p.loaded(t) {
-				stage.Columns = append(stage.Columns, c.dst.Name)
-			}
-			stages = append(stages, stage)
-		}
-		create, publish := stager.Stage(stages)
-		publish.Table = last[first].dst.Name
-		p.plan.Statements = append(append(p.plan.Statements, create...), publish)
-	}
-}
-
-// cycles groups the tables that can reach each other through their parents, parents' groups first (Tarjan's algorithm).
-func cycles(tables []*table, parents map[*table][]*table) (groups [][]*table) {
-	var stack []*table
-	low := map[*table]int{}
-	var visit func(t *table)
-	visit = func(t *table) {
-		position := len(stack)
-		stack, low[t] = append(stack, t), position
-		for _, parent := range parents[t] {
-			if _, seen := low[parent]; !seen {
-				visit(parent)
-			}
-			low[t] = min(low[t], low[parent])
-		}
-		if low[t] == position {
-			groups = append(groups, slices.Clone(stack[position:]))
-			for _, member := range stack[position:] {
-				low[member] = len(tables)
-			}
-			stack = stack[:position]
-		}
-	}
-	for _, t := range tables {
-		if _, seen := low[t]; !seen {
-			visit(t)
-		}
-	}
-	return groups
+	return slices.DeleteFunc(p.Dialect.Refill(moved), func(s endpoint.Statement) bool { return s.Step != dialect.StepCounters }), nil
 }

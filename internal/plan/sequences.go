@@ -31,7 +31,7 @@ func (p *Planner) promoteSequences() {
 
 func (p *Planner) carrySequences(wanted map[catalog.Ref]bool) {
 	promoted, used := map[catalog.Name]bool{}, map[catalog.Name]bool{}
-	for _, t := range p.tables {
+	for _, t := range p.created() {
 		for _, c := range t.columns {
 			if name, ok := expr.SequenceOf(c.src.Default); ok {
 				promoted[name], used[name] = c.identity != nil, true
@@ -42,6 +42,10 @@ func (p *Planner) carrySequences(wanted map[catalog.Ref]bool) {
 		owner := p.bySource[src.Table]
 		switch {
 		case promoted[src.Name], !wanted[src.Ref()] && !used[src.Name], owner == nil && p.Job.Omits(job.Sequences):
+		case owner != nil && !owner.mode.New():
+			if q := expr.CounterOf(p.existing, owner.byName[src.Column].dst); q != nil && p.traits.Sequences {
+				p.sequences[src.Name] = q.Name
+			}
 		case !p.traits.Sequences:
 			p.omit(nil, catalog.KindSequence, src.Name.String(), "", "%s has no sequences", p.design.Engine)
 		default:

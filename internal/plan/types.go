@@ -75,14 +75,17 @@ type Question struct {
 // ask needs at most one scan for each table.
 func (p *Planner) ask() (questions []Question) {
 	for _, t := range p.tables {
+		if t.mode == skip {
+			continue
+		}
 		q := Question{Table: t.src.Name, Parts: t.parts}
 		requests, _ := p.requests(t)
 		for i, c := range t.columns {
 			declared := c.src.Type
 			// A strict plan, a unique key and a generated column must know whether zero dates occur; all else learns it during the copy.
-			ask := !p.like && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || !p.refill() && mindsNulls(t.src, c.src))
+			ask := !p.like && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || t.mode.New() && mindsNulls(t.src, c.src))
 			ask = ask || p.Job.Strict && p.like && declared.Kind == catalog.JSON && declared.Inexact
-			if !p.refill() && !c.cast() {
+			if t.mode.New() && !c.cast() {
 				ask = ask || declared.Loose && !p.like || p.Dialect.WantsProfile(requests[i])
 			}
 			if ask {
@@ -170,14 +173,14 @@ func columnsOf(e *catalog.Expr) (names []string) {
 
 // chooseTypes gives every column its type in the target.
 func (p *Planner) chooseTypes() {
-	for _, t := range p.tables {
+	for _, t := range p.created() {
 		for _, c := range t.columns {
 			p.want(c)
 		}
 	}
 	p.nameEnums()
 	p.alignKeys()
-	for _, t := range p.tables {
+	for _, t := range p.created() {
 		for i, m := range p.Dialect.MapColumns(p.requests(t)) {
 			c := t.columns[i]
 			c.mapping, c.dst.Type, c.dst.Collation = m, m.Type, m.Collation
@@ -239,7 +242,7 @@ func (p *Planner) nameEnums() {
 	if p.like || !p.traits.NamedEnums {
 		return
 	}
-	for _, t := range p.tables {
+	for _, t := range p.created() {
 		for _, c := range t.columns {
 			if c.wanted.Kind == catalog.Enum {
 				c.wanted.Name.Schema = t.dst.Name.Schema
@@ -256,7 +259,7 @@ func (p *Planner) alignKeys() {
 		return
 	}
 	parents := map[*column]*column{}
-	for _, t := range p.tables {
+	for _, t := range p.created() {
 		for _, k := range t.src.ForeignKeys {
 			for i, name := range k.Columns {
 				if parent := p.bySource[k.Parent]; parent != nil && len(k.ParentColumns) == len(k.Columns) && parents[t.byName[name]] == nil {
@@ -271,7 +274,9 @@ func (p *Planner) alignKeys() {
 		if delete(parents, c); parent == nil || c.rule != nil {
 			return
 		}
-		align(parent)
+		if align(parent); !parent.table.mode.New() && parent.dst.Type.Kind != catalog.Enum {
+			parent.wanted = parent.dst.Type
+		}
 		a, b := c.wanted, parent.wanted
 		c.collation = parent.collation
 		if parent.cast() {
@@ -286,7 +291,7 @@ func (p *Planner) alignKeys() {
 		}
 		c.wanted, c.profile = b, parent.profile
 	}
-	for _, t := range p.tables {
+	for _, t := range p.created() {
 		for _, c := range t.columns {
 			align(c)
 		}

@@ -22,7 +22,7 @@ func SQL(pl *plan.Plan) string {
 	}
 	s.write(pl.Session...)
 	var setup []string
-	for _, phase := range []endpoint.Phase{endpoint.PhaseBefore, endpoint.PhaseTable, endpoint.PhaseAfter} {
+	for _, phase := range []endpoint.Phase{endpoint.PhaseBefore, endpoint.PhaseTable, endpoint.PhasePublish, endpoint.PhaseAfter} {
 		if phase == endpoint.PhaseTable {
 			s.WriteString("\n")
 			s.comment("The rows are loaded here.")

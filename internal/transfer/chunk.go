@@ -68,7 +68,7 @@ func (r *run) copyChunk(ctx context.Context, t *plan.Table, p piece) error {
 	}
 	r.emit(event.Event{Kind: event.Progress, Table: t, Rows: -s.rows, Bytes: -s.bytes})
 	for _, spec := range s.converter.Relaxed() {
-		if err := r.target.Exec(ctx, spec.Relax); err != nil {
+		if err := r.target.Exec(ctx, r.dialect.(endpoint.Relaxer).Relax(t.Into.Name, t.Into.Column(spec.Target))); err != nil {
 			return fmt.Errorf("target: let %s.%s take NULLs: %w", t.Target, spec.Target, err)
 		}
 		r.emit(event.Event{Kind: event.Notice, Message: fmt.Sprintf("%s.%s holds zero dates, so it takes NULLs in the target", t.Source, spec.Source)})

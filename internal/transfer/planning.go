@@ -34,6 +34,7 @@ func (r *run) makePlan(ctx context.Context) error {
 			return err
 		}
 	}
+	r.dialect = in.Dialect
 	var planner *plan.Planner
 	var questions []plan.Question
 	err = r.step(ctx, event.Event{Section: event.Before, Step: "Read catalogs", Object: source.String()}, func() (int, error) {

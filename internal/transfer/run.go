@@ -35,6 +35,7 @@ type run struct {
 	source   endpoint.Source
 	snapshot endpoint.Snapshot
 	target   endpoint.Target
+	dialect  endpoint.Dialect
 	tables   map[catalog.Name]*catalog.Table
 	plan     *plan.Plan
 	// targetAddress has any password that was asked for.

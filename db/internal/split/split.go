@@ -4,8 +4,8 @@ package split
 import (
 	"math/big"
 	"slices"
-	"strings"
 
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )
 
@@ -63,15 +63,6 @@ func Walk(chunks int, rows int64, next func(after string, skip int64) (string, e
 
 // Where writes the clause that selects a chunk, with a space in front, or nothing for a whole table.
 func Where(c endpoint.Chunk) string {
-	var bounds []string
-	if c.From != "" {
-		bounds = append(bounds, c.By+" >= "+c.From)
-	}
-	if c.To != "" {
-		bounds = append(bounds, c.By+" < "+c.To)
-	}
-	if bounds == nil {
-		return ""
-	}
-	return " WHERE " + strings.Join(bounds, " AND ")
+	within := dialect.Within(c)
+	return dialect.If(within != "", " WHERE "+within)
 }

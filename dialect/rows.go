@@ -1,0 +1,78 @@
+package dialect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
+)
+
+// Within writes the condition that selects a chunk, or nothing for a whole table.
+func Within(c endpoint.Chunk) string {
+	var bounds []string
+	if c.From != "" {
+		bounds = append(bounds, c.By+" >= "+c.From)
+	}
+	if c.To != "" {
+		bounds = append(bounds, c.By+" < "+c.To)
+	}
+	return strings.Join(bounds, " AND ")
+}
+
+// DeleteChunks writes the statement that removes chunks, none of them a whole table, from the table that SQL names.
+func DeleteChunks(table string, chunks []endpoint.Chunk) string {
+	conditions := make([]string, len(chunks))
+	for i, c := range chunks {
+		conditions[i] = "(" + Within(c) + ")"
+	}
+	return "DELETE FROM " + table + " WHERE " + strings.Join(conditions, " OR ")
+}
+
+// Delete returns the statement that removes the rows of some chunks.
+func (q Quoter) Delete(t *catalog.Table, chunks []endpoint.Chunk) string {
+	return DeleteChunks(q.Qualify(t.Name), chunks)
+}
+
+// Rename returns the statement that gives a table another name in its schema.
+func (q Quoter) Rename(table catalog.Name, to string) string {
+	return "ALTER TABLE " + q.Qualify(table) + " RENAME TO " + q.Quote(to)
+}
+
+// Repeats returns a query for values of columns that two rows have. Rows with a NULL there match none.
+func (q Quoter) Repeats(t *catalog.Table, columns []string) string {
+	present := make([]string, len(columns))
+	for i, name := range columns {
+		present[i] = q.Quote(name) + " IS NOT NULL"
+	}
+	return fmt.Sprintf("SELECT %s FROM %s WHERE %s GROUP BY %[1]s HAVING count(*) > 1 LIMIT 1", q.List(columns), q.Qualify(t.Name), strings.Join(present, " AND "))
+}
+
+// SameKey writes the condition that matches a row t of a stage's table with a row s of the stage.
+func (q Quoter) SameKey(s endpoint.Stage) string {
+	pairs := make([]string, len(s.Key))
+	for i, name := range s.Key {
+		pairs[i] = fmt.Sprintf("t.%s = s.%[1]s", q.Quote(name))
+	}
+	return strings.Join(pairs, " AND ")
+}
+
+// Overwrites writes what an upsert sets from the row s, with prefix before each column, or nothing.
+// The key is among it if text that matches may yet differ, as in its case.
+func (q Quoter) Overwrites(s endpoint.Stage, prefix string) string {
+	columns := slices.DeleteFunc(slices.Clone(s.Columns), func(name string) bool {
+		c := s.For.Column(name)
+		return s.Mode != job.Upsert || slices.Contains(s.Key, name) && c.Collation.Fold == catalog.FoldNone && !c.Collation.Pad
+	})
+	return Join(columns, func(name string) string { return prefix + q.Quote(name) + " = s." + q.Quote(name) })
+}
+
+// Winner writes the aggregate that picks, among a stage's rows with one key, the Order of the one that counts.
+func (q Quoter) Winner(s endpoint.Stage) string {
+	if s.Mode == job.Upsert {
+		return "max(" + q.Quote(s.Order) + ")"
+	}
+	return "min(" + q.Quote(s.Order) + ")"
+}

@@ -1,0 +1,61 @@
+package endpoint
+
+import (
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/job"
+)
+
+// A Filler is the part of a Dialect that deals with the rows of tables which exist.
+// Its statements leave alone the tables that inherit from one, but not its partitions.
+type Filler interface {
+	// Clear returns the statements that empty tables, which may refer to each other. With quick they
+	// may commit, need a right of their own, and fail if any other table refers to one of them.
+	Clear(tables []*catalog.Table, quick bool) []string
+	// Delete returns the statement that removes the rows of some chunks.
+	Delete(table *catalog.Table, chunks []Chunk) string
+	// Repeats returns a query that finds a row if two of the table's have the same values in columns.
+	Repeats(table *catalog.Table, columns []string) string
+	// Stage returns the statements of a temporary table, none of which ends a transaction.
+	Stage(stage Stage) Staging
+	// Merge returns what moves the rows of stages to their tables. Only with CheckEachStatement are there several.
+	// The last is a query for one row, which has the number of rows added to each table.
+	Merge(stages []Stage) []string
+	// Refill returns the statements that follow a load: they search for rows that break the
+	// foreign keys given, and move counters and sequences on to their Next, never back.
+	Refill(tables *catalog.Catalog) []Statement
+}
+
+// A ParentCheck is when a target enforces foreign keys during a load.
+type ParentCheck int
+
+// The times.
+const (
+	CheckNever ParentCheck = iota
+	// CheckEachRow can be switched off.
+	CheckEachRow
+	// CheckEachStatement cannot, so tables that refer to each other go through stages.
+	CheckEachStatement
+)
+
+// A Stage is a temporary table that takes rows on their way to another.
+type Stage struct {
+	// Name is not that of any other table.
+	Name string
+	For  *catalog.Table
+	// Columns are those of For that it has. Order is one more, a 64-bit integer that rises from row to row.
+	Columns []string
+	Order   string
+	// Mode is Append, or with a Key, in which there is no NULL, Upsert or InsertNew.
+	// Of rows with one key, the last counts in an Upsert, and otherwise the first.
+	Mode job.IfExists
+	Key  []string
+}
+
+// Staging is the life of a Stage within a transaction.
+type Staging struct {
+	// Name is how a WriteRequest names it.
+	Name   catalog.Name `json:"name"`
+	Create []string     `json:"create"`
+	Clear  []string     `json:"clear"`
+	Drop   []string     `json:"drop"`
+}

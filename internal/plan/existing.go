@@ -1,0 +1,179 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/job"
+)
+
+// findNamed returns the item with that name, or else the only one that has it without case.
+func findNamed[T any](items []*T, name string, nameOf func(*T) string) *T {
+	var similar []*T
+	for _, item := range items {
+		if nameOf(item) == name {
+			return item
+		}
+		if strings.EqualFold(nameOf(item), name) {
+			similar = append(similar, item)
+		}
+	}
+	if len(similar) != 1 {
+		return nil
+	}
+	return similar[0]
+}
+
+// modeOfExisting is what the job does with a table that the target has; "" if it may not touch one.
+func (p *Planner) modeOfExisting() Mode {
+	switch mode := cmp.Or(p.Job.IfExists, job.Fail); {
+	case mode != job.Fail:
+		return Mode(mode)
+	case p.Job.Only == job.OnlyData:
+		return Fill
+	}
+	return ""
+}
+
+// counterparts finds the tables in the target: by their exact names, and what is left of both without case.
+func (p *Planner) counterparts(existing *catalog.Catalog) map[*table]*catalog.Table {
+	found, taken := map[*table]*catalog.Table{}, map[*catalog.Table]bool{}
+	for _, key := range []func(catalog.Name) catalog.Name{
+		func(n catalog.Name) catalog.Name { return n },
+		func(n catalog.Name) catalog.Name {
+			return catalog.Name{Schema: strings.ToLower(n.Schema), Name: strings.ToLower(n.Name)}
+		},
+	} {
+		free := map[catalog.Name][]*catalog.Table{}
+		for _, e := range existing.Tables {
+			if !taken[e] {
+				free[key(e.Name)] = append(free[key(e.Name)], e)
+			}
+		}
+		for _, t := range p.tables {
+			if same := free[key(t.dst.Name)]; found[t] == nil && len(same) == 1 && !taken[same[0]] {
+				found[t], taken[same[0]] = same[0], true
+			}
+		}
+	}
+	return found
+}
+
+// mustFold returns the partitioned tables that are planned with their partitions, but will be loaded as the target has them.
+func (p *Planner) mustFold(existing *catalog.Catalog) map[catalog.Name]bool {
+	folded := map[catalog.Name]bool{}
+	if mode := p.modeOfExisting(); mode != "" && mode != Replace {
+		for t := range p.counterparts(existing) {
+			if t.src.Hollow && t.src.Bound == "" && p.keepsPartitions(t.src) {
+				folded[t.src.Name] = true
+			}
+		}
+	}
+	return folded
+}
+
+// matchExisting gives each table its mode. One that is not made anew takes the target's names and types.
+func (p *Planner) matchExisting() error {
+	p.standing = map[catalog.Name]bool{}
+	mode, found := p.modeOfExisting(), p.counterparts(p.existing)
+	var missing []string
+	for _, t := range p.tables {
+		switch {
+		case mode == "":
+		case found[t] == nil:
+			missing = append(missing, t.dst.Name.String())
+		case mode == Replace:
+			t.mode, t.old = mode, found[t]
+		default:
+			if err := p.adopt(t, found[t], mode); err != nil {
+				return err
+			}
+		}
+	}
+	if len(missing) > 0 && p.Job.Only == job.OnlyData {
+		return Refusef("--only data needs its tables in the target, which does not have %s; --only schema creates them", Some(missing))
+	}
+	taken := p.names.reserve(p.existing, p.created())
+	switch {
+	case len(taken) == 0:
+		return nil
+	case mode != "":
+		return Refusef("the target has %s in the place of a table; nothing was written. Drop it, or choose another name with --rename", Some(taken))
+	}
+	return &RefusedError{Exists: true, Reason: "the target already has " + Some(taken) + "; nothing was written. " +
+		"Choose what becomes of such tables with --if-exists replace, truncate, append, upsert, insert-new or skip, or copy beside them with --rename '{table}_copy'"}
+}
+
+// adopt makes an existing table the one that t goes to.
+func (p *Planner) adopt(t *table, found *catalog.Table, mode Mode) error {
+	t.mode, t.dst, p.standing[t.src.Name] = mode, found, true
+	for _, part := range t.parts {
+		p.standing[part.Name] = true
+	}
+	err := p.matchColumns(t)
+	if mode != skip {
+		return cmp.Or(p.checkTriggers(t), err)
+	}
+	if err != nil {
+		delete(p.bySource, t.src.Name) // nothing that refers to its columns can be carried
+	}
+	p.plan.NotCarried = append(p.plan.NotCarried, note(t, catalog.KindTable, "", "the target has it already, and --if-exists skip leaves it alone"))
+	return nil
+}
+
+func (p *Planner) checkTriggers(t *table) error {
+	fired := t.dst.InsertTriggers
+	switch t.mode {
+	case Upsert:
+		fired = slices.Concat(fired, t.dst.UpdateTriggers)
+	case Truncate:
+		fired = slices.Concat(fired, t.dst.DeleteTriggers)
+	}
+	switch {
+	case p.Job.FireTriggers:
+	case len(fired) > 0:
+		return Refusef("table %s has triggers that could change or add rows as they are loaded (%s); nothing was written. Add --fire-triggers if that is wanted, or create the tables with --without triggers",
+			t.dst.Name, Some(slices.Compact(slices.Sorted(slices.Values(fired)))))
+	case t.dst.HiddenTriggers:
+		return Refusef("this user may not see whether table %s has triggers that could change or add rows as they are loaded; nothing was written. Grant TRIGGER on it, or add --fire-triggers", t.dst.Name)
+	}
+	return nil
+}
+
+func (p *Planner) matchColumns(t *table) error {
+	filled := map[*catalog.Column]bool{}
+	for _, c := range t.columns {
+		found := findNamed(t.dst.Columns, c.dst.Name, func(e *catalog.Column) string { return e.Name })
+		switch {
+		case found == nil || filled[found]:
+			return Refusef("column %s of %s has no place in the target's table %s; nothing was written", c.src.Name, t.src.Name, t.dst.Name)
+		case found.Generated != nil && c.src.Generated == nil:
+			return Refusef("column %s of %s has values of its own, but the target computes it; nothing was written", c.src.Name, t.src.Name)
+		}
+		c.dst, filled[found] = found, true
+	}
+	for _, c := range t.dst.Columns {
+		if !filled[c] && c.NotNull && c.Default == nil && c.Identity == nil && c.Generated == nil {
+			return Refusef("column %s of the target's table %s is NOT NULL and has no default, and the source has nothing for it; nothing was written", c.Name, t.dst.Name)
+		}
+	}
+	return nil
+}
+
+// checkAtomic refuses an atomic job that a rollback would not undo.
+func (p *Planner) checkAtomic() error {
+	for _, t := range p.plan.Tables {
+		switch {
+		case p.Job.Atomic && t.Mode.New() && !p.traits.TransactionalDDL:
+			return Refusef("one transaction cannot hold this copy, as %s commits when it creates a table, such as %s; nothing was written. "+
+				"Create the tables with --only schema first, or leave out --atomic: --if-exists replace publishes all tables together too", p.design.Engine.Name, t.Target)
+		case p.Job.Atomic && t.Into.NoRollback:
+			return Refusef("one transaction cannot hold this copy, as the storage engine of %s has no transactions; nothing was written", t.Target)
+		case t.Into.NoRollback && !t.Mode.Exclusive():
+			p.plan.Caveats = append(p.plan.Caveats, "Table "+t.Target.String()+" has no transactions: if the copy fails, the rows that it has got stay.")
+		}
+	}
+	return nil
+}

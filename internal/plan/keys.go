@@ -1,0 +1,128 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/job"
+)
+
+// chooseKeys gives each table the columns by which its rows are matched: those that the job names, or a primary key.
+func (p *Planner) chooseKeys() error {
+	for _, text := range p.Job.Keys {
+		t, list, err := p.tableOption("--key", text)
+		if err != nil {
+			return err
+		}
+		if t.key != nil {
+			return job.Usagef("--key is given twice for table %s: join the columns of one key with commas", t.src.Name)
+		}
+		for name := range strings.SplitSeq(list, ",") {
+			c := t.columnNamed(strings.TrimSpace(name))
+			if c == nil || slices.Contains(t.key, c) {
+				return Refusef("--key %q: table %s has no column %q, or it is named twice", text, t.src.Name, name)
+			}
+			t.key = append(t.key, c)
+		}
+	}
+	for _, t := range p.tables {
+		if t.key == nil && !t.mode.New() {
+			t.key = p.keyed(t, t.dst.PrimaryKey(), func(c *column) string { return c.dst.Name })
+		}
+		if t.key == nil {
+			t.key = p.keyed(t, t.src.PrimaryKey(), func(c *column) string { return c.src.Name })
+		}
+		if job.IfExists(t.mode).Keyed() {
+			if err := p.checkKey(t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// tableOption splits TABLE=VALUE. Either may hold an equals sign, so the table is the first start that names one.
+func (p *Planner) tableOption(flag, text string) (*table, string, error) {
+	for at, r := range text {
+		if r != '=' {
+			continue
+		}
+		name := strings.TrimSpace(text[:at])
+		for _, nameOf := range []func(*table) string{
+			func(t *table) string { return t.src.Name.String() }, func(t *table) string { return t.src.Name.Name }, func(t *table) string { return t.dst.Name.Name },
+		} {
+			if t := findNamed(p.tables, name, nameOf); t != nil {
+				return t, text[at+1:], nil
+			}
+		}
+	}
+	switch name, _, named := strings.Cut(text, "="); {
+	case named:
+		return nil, "", Refusef("%s %q: %q is not one of the tables that are copied, or is several; a schema may stand before it", flag, text, name)
+	case len(p.tables) > 1:
+		return nil, "", job.Usagef("%s %q must start with TABLE=, as %d tables are copied", flag, text, len(p.tables))
+	}
+	return p.tables[0], text, nil
+}
+
+// columnNamed finds a column by its name in the source, or else in the target.
+func (t *table) columnNamed(name string) *column {
+	if c := findNamed(t.columns, name, func(c *column) string { return c.src.Name }); c != nil {
+		return c
+	}
+	return findNamed(t.columns, name, func(c *column) string { return c.dst.Name })
+}
+
+// keyed returns the columns of an index if all of them are loaded.
+func (p *Planner) keyed(t *table, x *catalog.Index, nameOf func(*column) string) (key []*column) {
+	if x == nil {
+		return nil
+	}
+	loaded := p.loaded(t)
+	for _, name := range x.Columns() {
+		at := slices.IndexFunc(loaded, func(c *column) bool { return nameOf(c) == name })
+		if at < 0 {
+			return nil
+		}
+		key = append(key, loaded[at])
+	}
+	return key
+}
+
+func (t *table) keyNames() (names []string) {
+	for _, c := range t.key {
+		names = append(names, c.dst.Name)
+	}
+	return names
+}
+
+// checkKey makes sure that a key finds at most one row of the target, and that the row can be overwritten.
+func (p *Planner) checkKey(t *table) error {
+	if t.key == nil {
+		return Refusef("--if-exists %s matches rows by a key, but table %s has no primary key that is copied; nothing was written. Name one with --key %s=COLUMN,…", t.mode, t.dst.Name, t.src.Name.Name)
+	}
+	loaded := p.loaded(t)
+	for _, c := range t.columns {
+		switch inKey := slices.Contains(t.key, c); {
+		case inKey && !slices.Contains(loaded, c):
+			return Refusef("column %s of %s cannot be in the key, as the target makes its values; nothing was written", c.src.Name, t.src.Name)
+		case inKey && c.dst.Collation.Fold != catalog.FoldNone && c.src.Collation.Fold != c.dst.Collation.Fold && c.src.Collation.Fold != catalog.FoldAccents:
+			p.differs(t, catalog.KindColumn, c.src.Name, true, "the target matches this key without %s, so rows that differ only in that become one", c.dst.Collation.Fold)
+		case !inKey && t.mode == Upsert && slices.Contains(loaded, c) && c.dst.Identity != nil && c.dst.Identity.Always:
+			return Refusef("an upsert cannot overwrite column %s of %s, which is an identity that is always generated; nothing was written. "+
+				"Match by it with --key, or keep the target's numbers with --without identity-values", c.dst.Name, t.dst.Name)
+		}
+	}
+	names := t.keyNames()
+	unique := slices.ContainsFunc(t.dst.Indexes, func(x *catalog.Index) bool {
+		return x.Unique && x.Where == nil && x.Columns() != nil && !slices.ContainsFunc(x.Columns(), func(name string) bool { return !slices.Contains(names, name) })
+	})
+	if !unique && t.mode == Upsert {
+		p.plan.Conditions = append(p.plan.Conditions, Condition{
+			Table: t.dst.Name, Query: p.Dialect.Repeats(t.dst, names),
+			Refusal: "an upsert would overwrite several rows with one, as the target has rows with the same key in %s; nothing was written. Choose a key that is unique with --key",
+		})
+	}
+	return nil
+}
