@@ -1,0 +1,71 @@
+package verify
+
+import (
+	"errors"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/internal/convert"
+)
+
+// A converter converts one column, and goes on past the values that are refused: their rows still need their keys.
+type converter struct {
+	*convert.Converter
+	// refusals holds what is wrong with the cells of the last batch, by row.
+	refusals map[int]error
+	// one holds a single cell, and out the results, when a batch has to be taken apart.
+	one *batch.Batch
+	out *batch.Column
+
+	table convert.Table
+}
+
+func newConverter(s *convert.Spec) *converter {
+	c := &converter{table: convert.Table{Columns: []*convert.Spec{s}}}
+	c.Converter = convert.New(&c.table)
+	return c
+}
+
+// refusedMark starts the flaw that stands for a refused value, which no target's value equals.
+const refusedMark = "\x00refused "
+
+// convert returns a column of b as a copy would write it.
+func (c *converter) convert(b *batch.Batch, in *batch.Column) *batch.Column {
+	clear(c.refusals)
+	if whole, err := c.Convert(b.With([]*batch.Column{in})); err == nil {
+		return whole.Columns[0]
+	}
+	if c.one == nil {
+		c.one, c.out, c.refusals = batch.New(c.table.ReadFields()), batch.NewColumn(c.table.WriteFields()[0]), map[int]error{}
+	}
+	c.out.Reset()
+	for i := range in.Len() {
+		c.one.Reset()
+		appendCell(c.one.Columns[0], in, i)
+		c.one.EndRow(0)
+		result, err := c.Convert(c.one)
+		if refusal, ok := errors.AsType[*convert.ValueError](err); ok {
+			c.refusals[i] = refusal.Reason
+			c.out.AppendFlaw(refusedMark + refusal.Value)
+		} else {
+			appendCell(c.out, result.Columns[0], 0)
+		}
+	}
+	return c.out
+}
+
+func appendCell(to, from *batch.Column, i int) {
+	switch text, flawed := from.Flaw(i); {
+	case flawed:
+		to.AppendFlaw(text)
+	case from.IsNull(i):
+		to.AppendNull()
+	case batch.LayoutOf(from.Type) == batch.LayoutBytes:
+		to.AppendBytes(from.Bytes(i))
+	case batch.LayoutOf(from.Type) == batch.LayoutInt64:
+		to.AppendInt64(from.Int64(i))
+	case batch.LayoutOf(from.Type) == batch.LayoutInt32:
+		to.AppendInt32(from.Int32(i))
+	default:
+		to.AppendBool(from.Bool(i))
+	}
+}
