@@ -21,22 +21,31 @@ func (s *Script) Add(phase endpoint.Phase, step string, table catalog.Name, obje
 	return &s.Statements[len(s.Statements)-1]
 }
 
+// Repeat is the Undo of a statement that leaves nothing to remove, but must run again with those that do.
+const Repeat = "SELECT 1"
+
 // Create appends a statement that runs before the rows, with the one that undoes it.
-func (s *Script) Create(step, object, undo string, sql ...string) {
+func (s *Script) Create(step, object, undo string, sql ...string) *endpoint.Statement {
 	statement := s.Add(endpoint.PhaseBefore, step, catalog.Name{}, object, sql...)
 	if undo != "" {
 		statement.Undo = []string{undo}
 	}
+	return statement
+}
+
+// Table appends the statement that creates a table.
+func (s *Script) Table(q Quoter, t *catalog.Table, sql ...string) {
+	s.Create(StepTables, t.Ref().String(), "DROP TABLE "+q.Qualify(t.Name), sql...).Table = t.Name
 }
 
 // Object appends the statement that recreates a native object after the rows.
-func (s *Script) Object(o *catalog.Object, setup ...string) {
+func (s *Script) Object(o *catalog.Object, undo []string, setup ...string) {
 	step := StepObjects
 	if o.Kind == catalog.KindTrigger {
 		step = StepTriggers
 	}
 	statement := s.Add(endpoint.PhaseAfter, step, catalog.Name{}, o.String(), o.SQL...)
-	statement.Setup = append(append(setup, s.Setup...), o.Setup...)
+	statement.Setup, statement.Undo = append(append(setup, s.Setup...), o.Setup...), undo
 }
 
 // Describe names a part of a table for people.
@@ -104,23 +113,24 @@ func (q Quoter) Orphans(t *catalog.Table, k *catalog.ForeignKey) string {
 func (s *Script) CheckOrphans(q Quoter, t *catalog.Table) {
 	for _, k := range t.ForeignKeys {
 		if !k.Unchecked {
-			s.Link(q, t, k)
+			s.Link(q, t, k, Repeat)
 		}
 	}
 }
 
 // Link appends a search for rows that break a foreign key, and the statements to run if there are none.
-func (s *Script) Link(q Quoter, t *catalog.Table, k *catalog.ForeignKey, sql ...string) {
+func (s *Script) Link(q Quoter, t *catalog.Table, k *catalog.ForeignKey, undo string, sql ...string) {
 	statement := s.Add(endpoint.PhaseAfter, StepForeignKeys, t.Name, Describe(catalog.KindForeignKey, k.Name, t.Name), sql...)
-	statement.Violations, statement.Advice = q.Orphans(t, k), k.Advice
+	statement.Violations, statement.Advice, statement.Undo = q.Orphans(t, k), k.Advice, []string{undo}
 }
 
-// Stamp appends the triggers that stand in for ON UPDATE. write returns the statements of one.
-func (s *Script) Stamp(tables []*catalog.Table, write func(*catalog.Table, *catalog.Column) []string) {
+// Stamp appends the triggers that stand in for ON UPDATE. write returns the statements of one, and those that remove it.
+func (s *Script) Stamp(tables []*catalog.Table, write func(*catalog.Table, *catalog.Column) (sql, undo []string)) {
 	for _, t := range tables {
 		for _, c := range t.Columns {
 			if c.OnUpdate != nil {
-				s.Add(endpoint.PhaseAfter, StepTriggers, t.Name, Describe(catalog.KindTrigger, c.OnUpdate.Trigger, t.Name), write(t, c)...)
+				statement := s.Add(endpoint.PhaseAfter, StepTriggers, t.Name, Describe(catalog.KindTrigger, c.OnUpdate.Trigger, t.Name))
+				statement.SQL, statement.Undo = write(t, c)
 			}
 		}
 	}

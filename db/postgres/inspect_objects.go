@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/postgres"
 )
 
@@ -38,7 +39,7 @@ func (in *inspector) add(at address, o *catalog.Object) {
 func (in *inspector) collect(class, sql string) {
 	for _, r := range fetch[objectRow](in, sql) {
 		o := &catalog.Object{
-			Ref: catalog.Ref{Kind: catalog.ObjectKind(r.Kind), Name: r.Name, Detail: r.Detail}, Drop: "DROP " + r.Title,
+			Ref: catalog.Ref{Kind: catalog.ObjectKind(r.Kind), Name: r.Name, Detail: r.Detail}, Drop: dialect.Clause("DROP", r.Title),
 			SQL:      withComment(slices.DeleteFunc(r.SQL, func(s string) bool { return s == "" }), r.Title, r.Comment),
 			Unusable: r.Unusable, Caveat: r.Caveat, LateBound: r.LateBound,
 		}

@@ -20,12 +20,12 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 		s.Create(dialect.StepSchemas, "database "+schema, "", "CREATE DATABASE "+d.Quote(schema)+" CHARACTER SET utf8mb4")
 	}
 	for _, q := range design.Sequences {
-		s.Create(dialect.StepSequences, q.Ref().String(), "DROP SEQUENCE "+d.Qualify(q.Name), d.sequence(q)...)
+		d.createSequence(&s, q)
 	}
 	for _, t := range design.Tables {
 		early, late := splitIndexes(t)
 		s.Setup = d.tolerance(t)
-		s.Create(dialect.StepTables, t.Ref().String(), "DROP TABLE "+d.Qualify(t.Name), d.table(t, early))
+		s.Table(d.Quoter, t, d.table(t, early))
 		for _, x := range late {
 			step, object := dialect.IndexStep(t, x)
 			s.Add(endpoint.PhaseTable, step, t.Name, object, "ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.index(x)).Guard = x.Unique
@@ -36,16 +36,18 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 	for _, t := range design.Tables {
 		s.Setup = d.tolerance(t)
 		for _, k := range t.ForeignKeys {
-			s.Link(d.Quoter, t, k, "ALTER TABLE "+d.Qualify(t.Name)+" ADD "+d.ForeignKey(k))
+			alter := "ALTER TABLE " + d.Qualify(t.Name)
+			s.Link(d.Quoter, t, k, alter+" DROP FOREIGN KEY "+d.Quote(k.Name), alter+" ADD "+d.ForeignKey(k))
 		}
 	}
 	s.Setup = nil
 	_, objects := dialect.Order(design)
 	for _, o := range objects {
+		undo := []string{"DROP " + strings.ToUpper(string(o.Kind)) + " " + d.Qualify(o.Name)}
 		if o.Name.Schema == "" {
-			s.Object(o)
+			s.Object(o, undo)
 		} else {
-			s.Object(o, "USE "+d.Quote(o.Name.Schema))
+			s.Object(o, undo, "USE "+d.Quote(o.Name.Schema))
 		}
 	}
 	return s.Statements
@@ -152,17 +154,18 @@ func (d *Dialect) index(x *catalog.Index) string {
 		parts, dialect.If(hash, "USING HASH"), comment(x.Comment), x.Options)
 }
 
-func (d *Dialect) sequence(q *catalog.Sequence) []string {
+// createSequence sets the counter in a statement of its own, as one that finds its object made counts as done.
+func (d *Dialect) createSequence(s *dialect.Script, q *catalog.Sequence) {
 	name := d.Qualify(q.Name)
-	sql := []string{dialect.Words(
+	s.Create(dialect.StepSequences, q.Ref().String(), "DROP SEQUENCE "+name, dialect.Words(
 		fmt.Sprintf("CREATE SEQUENCE %s INCREMENT BY %d MINVALUE %d MAXVALUE %d START WITH %d CACHE %d", name, q.Step, q.Min, q.Max, q.Start, q.Cache),
-		dialect.If(q.Cycle, "CYCLE"), comment(q.Comment))}
+		dialect.If(q.Cycle, "CYCLE"), comment(q.Comment)))
+	counter := "counter of " + q.Name.String()
 	switch {
 	case q.Next == nil || q.Next.Cmp(big.NewInt(q.Start)) == 0:
 	case q.Next.Cmp(big.NewInt(q.Min)) < 0 || q.Next.Cmp(big.NewInt(q.Max)) > 0:
-		sql = append(sql, fmt.Sprintf("DO SETVAL(%s, %s)", name, q.Last()))
+		s.Create(dialect.StepCounters, counter, "", fmt.Sprintf("DO SETVAL(%s, %s)", name, q.Last()))
 	default:
-		sql = append(sql, fmt.Sprintf("ALTER SEQUENCE %s RESTART WITH %s", name, q.Next))
+		s.Create(dialect.StepCounters, counter, "", fmt.Sprintf("ALTER SEQUENCE %s RESTART WITH %s", name, q.Next))
 	}
-	return sql
 }

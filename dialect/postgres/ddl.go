@@ -35,8 +35,7 @@ func (d *Dialect) createTable(s *dialect.Script, t *catalog.Table) {
 		}
 	}
 	create := dialect.Words("CREATE", t.Prefix, "TABLE", name, dialect.Body(columns), t.PartitionBy, t.Options)
-	s.Create(dialect.StepTables, t.Ref().String(), "DROP TABLE "+name,
-		slices.Concat(before, []string{create}, d.comment(after, "TABLE "+name, t.Comment))...)
+	s.Table(d.Quoter, t, slices.Concat(before, []string{create}, d.comment(after, "TABLE "+name, t.Comment))...)
 }
 
 func (d *Dialect) column(c *catalog.Column) string {

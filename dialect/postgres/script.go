@@ -46,7 +46,8 @@ func (d *Dialect) Script(design *catalog.Catalog, from catalog.Engine) []endpoin
 			parents[parent] = true
 		}
 	}
-	// A parent's keys and checks reach into its children, so it waits for them.
+	// A parent's keys and checks reach into its children, so it waits for them. They have
+	// no Undo: they block no load, and dropping a parent's index would take its partitions' too.
 	for _, t := range tables {
 		if !parents[t.Name] {
 			d.finishTable(&s, endpoint.PhaseTable, t)
@@ -60,14 +61,37 @@ func (d *Dialect) Script(design *catalog.Catalog, from catalog.Engine) []endpoin
 	d.link(&s, design, tables)
 	for _, q := range design.Sequences {
 		if q.Column != "" {
-			s.Add(endpoint.PhaseAfter, dialect.StepCounters, q.Table, q.Ref().String(),
-				fmt.Sprintf("ALTER SEQUENCE %s OWNED BY %s.%s", d.Qualify(q.Name), d.Qualify(q.Table), d.Quote(q.Column)))
+			// While it is owned, its table cannot be dropped before others that draw from it.
+			s.Add(endpoint.PhaseAfter, dialect.StepCounters, q.Table, q.Ref().String(), d.own(q)).Undo = []string{"ALTER SEQUENCE " + d.Qualify(q.Name) + " OWNED BY NONE"}
 		}
 	}
 	for _, o := range after {
-		s.Object(d.backdate(o))
+		s.Object(d.backdate(o), d.undo(o))
 	}
 	return s.Statements
+}
+
+func (d *Dialect) own(q *catalog.Sequence) string {
+	return fmt.Sprintf("ALTER SEQUENCE %s OWNED BY %s.%s", d.Qualify(q.Name), d.Qualify(q.Table), d.Quote(q.Column))
+}
+
+// The kinds of object that keep rows from users.
+const (
+	KindRowSecurity catalog.ObjectKind = "row security"
+	KindPolicy      catalog.ObjectKind = "policy"
+)
+
+// undo removes an object. The settings of a table that block no load stay.
+func (d *Dialect) undo(o *catalog.Object) []string {
+	switch {
+	case o.Drop != "":
+		return []string{o.Drop}
+	case o.Kind == KindRowSecurity:
+		return []string{"ALTER TABLE " + d.Qualify(o.On.Name) + " DISABLE ROW LEVEL SECURITY, NO FORCE ROW LEVEL SECURITY"}
+	case o.Kind == catalog.KindTrigger: // a partition's switch for its table's trigger
+		return []string{dialect.Repeat}
+	}
+	return nil
 }
 
 // backdate gives a trigger the only word for its function that servers before 11 know.
@@ -156,6 +180,9 @@ func (d *Dialect) addConstraint(s *dialect.Script, phase endpoint.Phase, step st
 	sql := []string{dialect.Words("ALTER TABLE", d.Qualify(t.Name), "ADD", definition, state)}
 	statement := s.Add(phase, step, t.Name, dialect.Describe(kind, name, t.Name), d.comment(sql, d.Named(name)+" ON "+d.Qualify(t.Name), rule.Comment)...)
 	statement.Advice, statement.Guard = rule.Advice, kind == catalog.KindCheck && state == ""
+	if kind == catalog.KindForeignKey {
+		statement.Undo = []string{"ALTER TABLE " + d.Qualify(t.Name) + " DROP " + d.Named(name)}
+	}
 }
 
 // link adds what needs all tables to be complete.
@@ -169,6 +196,7 @@ func (d *Dialect) link(s *dialect.Script, design *catalog.Catalog, tables []*cat
 		for _, c := range t.Columns {
 			if q := expr.CounterOf(design, c); q != nil && q.Next == nil {
 				d.advance(s, t, c, q)
+				s.Statements[len(s.Statements)-1].Undo = []string{dialect.Repeat}
 			}
 		}
 	}
@@ -176,7 +204,7 @@ func (d *Dialect) link(s *dialect.Script, design *catalog.Catalog, tables []*cat
 }
 
 // onUpdate stamps a column when another one changes, unless the statement gives it a new value itself.
-func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) []string {
+func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) (sql, undo []string) {
 	stored := slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return c.Generated != nil })
 	// Rows are compared as text, since not every type has equality.
 	row := func(record string) string {
@@ -184,9 +212,10 @@ func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) []string {
 	}
 	function, column := d.Qualify(catalog.Name{Schema: t.Name.Schema, Name: c.OnUpdate.Trigger}), d.Quote(c.Name)
 	body := fmt.Sprintf("BEGIN NEW.%s := %s; RETURN NEW; END", column, c.OnUpdate.Value.SQL)
-	return []string{
+	sql = []string{
 		fmt.Sprintf("CREATE FUNCTION %s() RETURNS trigger LANGUAGE plpgsql AS %s", function, String(body)),
 		fmt.Sprintf("CREATE TRIGGER %s BEFORE UPDATE ON %s FOR EACH ROW\n  WHEN (NEW.%s IS NOT DISTINCT FROM OLD.%[3]s AND %s COLLATE \"C\" <> %s)\n  EXECUTE PROCEDURE %s()",
 			d.Quote(c.OnUpdate.Trigger), d.Qualify(t.Name), column, row("NEW"), row("OLD"), function),
 	}
+	return sql, []string{"DROP TRIGGER IF EXISTS " + d.Quote(c.OnUpdate.Trigger) + " ON " + d.Qualify(t.Name), "DROP FUNCTION " + function + "()"}
 }

@@ -57,11 +57,7 @@ func (d *Dialect) Fit(design *catalog.Catalog, from catalog.Engine) []endpoint.C
 func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.Statement {
 	var s dialect.Script
 	for _, t := range design.Tables {
-		create := t.Definition
-		if create == "" {
-			create = d.table(t)
-		}
-		s.Create(dialect.StepTables, t.Ref().String(), "DROP TABLE "+d.Qualify(t.Name), create)
+		s.Table(d.Quoter, t, d.table(t))
 		for _, x := range t.Indexes {
 			if !x.Primary && !x.Constraint {
 				step, object := dialect.IndexStep(t, x)
@@ -73,7 +69,7 @@ func (d *Dialect) Script(design *catalog.Catalog, _ catalog.Engine) []endpoint.S
 	s.Stamp(design.Tables, d.onUpdate)
 	_, objects := dialect.Order(design)
 	for _, o := range objects {
-		s.Object(entered(o))
+		s.Object(entered(o), d.undo(o))
 	}
 	return s.Statements
 }
@@ -88,15 +84,30 @@ func entered(o *catalog.Object) *catalog.Object {
 		return o
 	}
 	entry := *o
-	entry.SQL = []string{
-		"PRAGMA writable_schema = ON",
-		fmt.Sprintf("INSERT INTO sqlite_master VALUES ('table', %s, %[1]s, 0, %s)", String(o.Name.Name), String(o.SQL[0])),
-		"PRAGMA writable_schema = RESET",
-	}
+	entry.SQL = editSchema(fmt.Sprintf("INSERT INTO sqlite_master VALUES ('table', %s, %[1]s, 0, %s)", String(o.Name.Name), String(o.SQL[0])))
 	return &entry
 }
 
+func editSchema(sql ...string) []string {
+	return slices.Concat([]string{"PRAGMA writable_schema = ON"}, sql, []string{"PRAGMA writable_schema = RESET"})
+}
+
+// undo removes an object. Dropping a virtual table would need its module, and take the tables with its data.
+func (d *Dialect) undo(o *catalog.Object) []string {
+	switch o.Kind {
+	case KindVirtualTable:
+		return editSchema("DELETE FROM sqlite_master WHERE type = 'table' AND rootpage = 0 AND name = " + String(o.Name.Name))
+	case catalog.KindView, catalog.KindTrigger:
+		return []string{"DROP " + strings.ToUpper(string(o.Kind)) + " " + d.Qualify(o.Name)}
+	default: // a setting
+		return []string{"PRAGMA " + o.Name.Name + " = 0"}
+	}
+}
+
 func (d *Dialect) table(t *catalog.Table) string {
+	if t.Definition != "" {
+		return t.Definition
+	}
 	var lines []string
 	key := t.PrimaryKey()
 	for _, c := range t.Columns {
@@ -155,13 +166,14 @@ func (d *Dialect) index(t *catalog.Table, x *catalog.Index) string {
 }
 
 // onUpdate stamps a column when another one changes, unless the statement gives it a new value itself.
-func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) []string {
+func (d *Dialect) onUpdate(t *catalog.Table, c *catalog.Column) (sql, undo []string) {
 	others := slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return c.Generated != nil || c.OnUpdate != nil })
 	row := func(record string) string {
 		return "(" + dialect.Join(others, func(c *catalog.Column) string { return record + "." + d.Quote(c.Name) }) + dialect.If(len(others) == 0, "0") + ")"
 	}
-	return []string{fmt.Sprintf("CREATE TRIGGER %s AFTER UPDATE ON %s\n  WHEN NEW.%s IS OLD.%[3]s AND %s IS NOT %s\n  BEGIN UPDATE %[2]s SET %[3]s = %[6]s WHERE _rowid_ = NEW._rowid_; END",
+	sql = []string{fmt.Sprintf("CREATE TRIGGER %s AFTER UPDATE ON %s\n  WHEN NEW.%s IS OLD.%[3]s AND %s IS NOT %s\n  BEGIN UPDATE %[2]s SET %[3]s = %[6]s WHERE _rowid_ = NEW._rowid_; END",
 		d.Quote(c.OnUpdate.Trigger), d.Qualify(t.Name), d.Quote(c.Name), row("NEW"), row("OLD"), c.OnUpdate.Value.SQL)}
+	return sql, []string{"DROP TRIGGER " + d.Quote(c.OnUpdate.Trigger)}
 }
 
 // Refill checks the foreign keys, which a load does not, and moves counters on to the source's.
