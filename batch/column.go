@@ -109,11 +109,7 @@ func (c *Column) IsNull(i int) bool {
 
 // AppendNull appends a NULL.
 func (c *Column) AppendNull() {
-	for len(c.missing) <= c.n>>3 {
-		c.missing = append(c.missing, 0)
-	}
-	c.missing[c.n>>3] |= 1 << (c.n & 7)
-	c.nulls++
+	c.markNull(c.n)
 	switch c.layout {
 	case LayoutBytes:
 		c.AppendBytes(nil)
@@ -124,6 +120,14 @@ func (c *Column) AppendNull() {
 	case LayoutInt64:
 		c.AppendInt64(0)
 	}
+}
+
+func (c *Column) markNull(i int) {
+	for len(c.missing) <= i>>3 {
+		c.missing = append(c.missing, 0)
+	}
+	c.missing[i>>3] |= 1 << (i & 7)
+	c.nulls++
 }
 
 // AppendFlaw appends a cell that could not be decoded, as the source prints it.
@@ -137,12 +141,14 @@ func (c *Column) Flaw(i int) (text string, ok bool) {
 	if len(c.Flaws) == 0 {
 		return "", false
 	}
-	at, ok := slices.BinarySearchFunc(c.Flaws, i, func(f Flaw, row int) int { return f.Row - row })
+	at, ok := slices.BinarySearchFunc(c.Flaws, i, compareFlaw)
 	if !ok {
 		return "", false
 	}
 	return c.Flaws[at].Text, true
 }
+
+func compareFlaw(f Flaw, row int) int { return f.Row - row }
 
 // AppendBool appends a boolean.
 func (c *Column) AppendBool(v bool) {

@@ -12,19 +12,18 @@ import (
 	"github.com/decantdb/decant/value"
 )
 
-// A check finds the first cell that the target's type cannot hold. NULLs read
+// A check finds the cells that the target's type cannot hold. NULLs read
 // as zero or empty, so most checks need not look for them.
-type check func(c *batch.Column) (row int, err error)
+type check func(c *batch.Column, found *faults)
 
-// each makes a check from a test of one cell.
+// each makes a check from a test of one cell. It is not asked about those that have failed before.
 func each(reason error, bad func(c *batch.Column, i int) bool) check {
-	return func(c *batch.Column) (int, error) {
+	return func(c *batch.Column, found *faults) {
 		for i := range c.Len() {
-			if bad(c, i) && !c.IsNull(i) {
-				return i, reason
+			if !found.has(i) && bad(c, i) && !c.IsNull(i) {
+				found.add(i, reason)
 			}
 		}
-		return 0, nil
 	}
 }
 

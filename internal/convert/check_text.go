@@ -90,30 +90,28 @@ func coercionChecks(to catalog.Type) []check {
 	}))
 }
 
-// textChecks look at a whole batch at once, and at single cells only to find the one that is wrong.
+// textChecks look at a whole batch at once, and at single cells only to find those that are wrong.
 func textChecks(from, to catalog.Type) (checks []check) {
 	if lacks(from, to, catalog.NUL) {
 		find := each(errNUL, func(c *batch.Column, i int) bool { return bytes.IndexByte(c.Bytes(i), 0) >= 0 })
-		checks = append(checks, func(c *batch.Column) (int, error) {
-			if bytes.IndexByte(c.Data(), 0) < 0 {
-				return 0, nil
+		checks = append(checks, func(c *batch.Column, found *faults) {
+			if bytes.IndexByte(c.Data(), 0) >= 0 {
+				find(c, found)
 			}
-			return find(c)
 		})
 	}
 	// A target that can hold malformed text would still be given what is not the source's text.
 	if from.Can(catalog.Malformed) {
 		find := each(errMalformed, func(c *batch.Column, i int) bool { return !utf8.Valid(c.Bytes(i)) })
-		checks = append(checks, func(c *batch.Column) (int, error) {
+		checks = append(checks, func(c *batch.Column, found *faults) {
 			valid := utf8.Valid(c.Data())
 			for i := 0; valid && i < c.Len(); i++ {
 				cell := c.Bytes(i)
 				valid = len(cell) == 0 || utf8.RuneStart(cell[0])
 			}
-			if valid {
-				return 0, nil
+			if !valid {
+				find(c, found)
 			}
-			return find(c)
 		})
 	}
 	return checks

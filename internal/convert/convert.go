@@ -47,6 +47,8 @@ type Converter struct {
 	table   *Table
 	columns []*column
 	out     []*batch.Column
+	// good holds converted rows for Sift, and bad the source's.
+	good, bad *batch.Batch
 }
 
 // New chooses each column's conversion and checks.
@@ -63,8 +65,9 @@ func New(t *Table) *Converter {
 // may share memory with in, and is valid until the next call.
 func (c *Converter) Convert(in *batch.Batch) (*batch.Batch, error) {
 	for i, col := range c.columns {
-		if row, err := col.convert(in.Columns[i]); err != nil {
-			return nil, c.table.valueError(in, row, i, err)
+		if col.convert(in.Columns[i], 1); len(col.faults.rows) > 0 {
+			row := col.faults.rows[0]
+			return nil, c.table.valueError(in, row, i, col.faults.reasons[row])
 		}
 	}
 	return in.With(c.out), nil
@@ -78,7 +81,7 @@ func (c *Converter) Count(column int, conversion string) int64 {
 // Relaxed returns the columns that are NOT NULL and have been given a NULL, so that they must be relaxed first.
 func (c *Converter) Relaxed() (columns []*Spec) {
 	for _, col := range c.columns {
-		if col.relaxed {
+		if col.relaxed > 0 {
 			columns = append(columns, col.Spec)
 		}
 	}
@@ -93,8 +96,8 @@ func Constant(spec Spec, fill func(*batch.Column) error) (*string, error) {
 	if err := fill(in); err != nil {
 		return nil, err
 	}
-	if _, err := col.convert(in); err != nil {
-		return nil, err
+	if col.convert(in, 1); col.faults.has(0) {
+		return nil, col.faults.reasons[0]
 	}
 	text, flawed := col.out.Flaw(0)
 	if !flawed {
@@ -110,10 +113,12 @@ type column struct {
 	*Spec
 	out *batch.Column
 	// cell converts one cell that is not NULL into out; nil if the cells can stay as they are.
-	cell    func(in *batch.Column, i int) error
-	checks  []check
-	counts  map[string]int64
-	relaxed bool
+	cell   func(in *batch.Column, i int) error
+	checks []check
+	faults faults
+	// Each cell that a conversion changes adds weight to its count, and each that needs the column relaxed to relaxed.
+	counts          map[string]int64
+	relaxed, weight int64
 
 	format      value.Formatter
 	parse       value.Parser
@@ -186,18 +191,17 @@ func stepsOf(s *Spec) (steps []step) {
 	return steps
 }
 
-// convert fills or aliases out. On an error it returns the row that has it.
-func (c *column) convert(in *batch.Column) (row int, err error) {
+// convert fills or aliases out, and finds the faults.
+func (c *column) convert(in *batch.Column, weight int64) {
+	c.weight = weight
+	c.faults.reset()
 	if c.cell == nil {
 		c.out.Alias(in)
-		row, err = c.settleFlaws()
+		c.settleFlaws()
 	} else {
-		row, err = c.rewrite(in)
+		c.rewrite(in)
 	}
-	if err != nil {
-		return row, err
-	}
-	c.counts[Retype] += int64(in.Len() - in.Nulls())
+	c.counts[Retype] += weight * int64(in.Len()-in.Nulls())
 	if c.dropsSign() && !c.Verbatim {
 		c.countNegativeZeros()
 	}
@@ -205,16 +209,15 @@ func (c *column) convert(in *batch.Column) (row int, err error) {
 		c.countLongNumbers()
 	}
 	for _, check := range c.checks {
-		if row, err := check(c.out); err != nil {
-			return row, err
-		}
+		check(c.out, &c.faults)
 	}
-	return c.checkNulls(in)
+	c.checkNulls(in)
 }
 
-func (c *column) rewrite(in *batch.Column) (row int, err error) {
+func (c *column) rewrite(in *batch.Column) {
 	c.out.Reset()
 	for i := range in.Len() {
+		var err error
 		if !in.IsNull(i) {
 			err = c.cell(in, i)
 		} else if text, flawed := in.Flaw(i); flawed {
@@ -223,10 +226,10 @@ func (c *column) rewrite(in *batch.Column) (row int, err error) {
 			c.out.AppendNull()
 		}
 		if err != nil {
-			return i, err
+			c.faults.add(i, err)
+			c.out.AppendNull()
 		}
 	}
-	return 0, nil
 }
 
 func (c *column) intToBool(in *batch.Column, i int) error {
@@ -270,7 +273,7 @@ func (c *column) store() error {
 			return err
 		}
 		if s.name != "" && (null || !bytes.Equal(result, c.text)) {
-			c.counts[s.name]++
+			c.counts[s.name] += c.weight
 		}
 		if null {
 			c.out.AppendNull()
@@ -296,17 +299,17 @@ func (c *column) fromFlaw(text string) error {
 	return err
 }
 
-func (c *column) settleFlaws() (row int, err error) {
-	keep := false
+func (c *column) settleFlaws() {
+	var keep bool
+	var err error
 	for _, flaw := range c.out.Flaws {
 		if keep, err = c.judgeFlaw(flaw.Text); err != nil {
-			return flaw.Row, err
+			c.faults.add(flaw.Row, err)
 		}
 	}
 	if !keep {
 		c.out.Flaws = nil
 	}
-	return 0, nil
 }
 
 // judgeFlaw says whether a flaw goes to the target as it is, or as NULL, or is an error.
@@ -317,7 +320,7 @@ func (c *column) judgeFlaw(text string) (keep bool, err error) {
 	case c.Write.Can(catalog.ZeroDates):
 		return true, nil
 	case strings.Trim(text, "0-:. ") == "":
-		c.counts[ZeroDate]++
+		c.counts[ZeroDate] += c.weight
 		return false, nil
 	case hasZeroPart([]byte(text)):
 		return false, errPartlyZero
@@ -329,7 +332,7 @@ func (c *column) judgeFlaw(text string) (keep bool, err error) {
 func (c *column) countNegativeZeros() {
 	for i := range c.out.Len() {
 		if v := c.out.Float(i); v == 0 && math.Signbit(v) {
-			c.counts[NegativeZero]++
+			c.counts[NegativeZero] += c.weight
 		}
 	}
 }
@@ -337,28 +340,27 @@ func (c *column) countNegativeZeros() {
 func (c *column) countLongNumbers() {
 	for i := range c.out.Len() {
 		if value.FragileJSON(c.out.Bytes(i)) {
-			c.counts[LongNumbers]++
+			c.counts[LongNumbers] += c.weight
 		}
 	}
 }
 
-func (c *column) checkNulls(in *batch.Column) (row int, err error) {
+func (c *column) checkNulls(in *batch.Column) {
 	if !c.NotNull || c.out.Nulls() == len(c.out.Flaws) {
-		return 0, nil
+		return
 	}
 	for i := range c.out.Len() {
 		if _, kept := c.out.Flaw(i); kept || !c.out.IsNull(i) {
 			continue
 		}
 		if _, flawed := in.Flaw(i); !flawed && in.IsNull(i) {
-			return i, errNull
+			c.faults.add(i, errNull)
+		} else if !c.Relax {
+			c.faults.add(i, errBecomesNull)
+		} else {
+			c.relaxed += c.weight
 		}
-		if !c.Relax {
-			return i, errBecomesNull
-		}
-		c.relaxed = true
 	}
-	return 0, nil
 }
 
 // rebase rewrites a whole number in another base, with at least so many digits.

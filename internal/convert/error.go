@@ -48,16 +48,21 @@ func (e *ValueError) Error() string {
 
 func (e *ValueError) Unwrap() error { return e.Reason }
 
-func (t *Table) valueError(in *batch.Batch, row, column int, reason error) error {
-	key := make([]string, len(t.Key))
-	for i, k := range t.Key {
-		key[i] = in.Columns[k].Name + "=" + show(in.Columns[k], row)
-	}
+func (t *Table) valueError(in *batch.Batch, row, column int, reason error) *ValueError {
 	spec, shown := t.Columns[column], show(in.Columns[column], row)
 	return &ValueError{
-		Table: t.Name.String(), Column: spec.Source, Key: strings.Join(key, ", "),
+		Table: t.Name.String(), Column: spec.Source, Key: t.KeyOf(in, row),
 		Value: shown, Reason: reason, Advice: t.advise(spec, reason, shown == `""`),
 	}
+}
+
+// KeyOf tells people which row of a source's or a target's batch is meant.
+func (t *Table) KeyOf(b *batch.Batch, row int) string {
+	key := make([]string, len(t.Key))
+	for i, k := range t.Key {
+		key[i] = b.Columns[k].Name + "=" + show(b.Columns[k], row)
+	}
+	return strings.Join(key, ", ")
 }
 
 const maxShown = 80

@@ -1,0 +1,102 @@
+package convert
+
+import (
+	"slices"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/value"
+)
+
+// Sifted is a batch in two parts, both with the target's fields. It is valid until the Converter's next call.
+type Sifted struct {
+	// Good may have no rows.
+	Good *batch.Batch
+	// Bad has a row for each of Misfits, and is nil if there are none.
+	Bad     *batch.Batch
+	Misfits []Misfit
+}
+
+// A Misfit is a row that has a value which the target cannot hold.
+type Misfit struct {
+	// Row is its position in the source's batch, and Column that of its first such value, which Err is about.
+	Row, Column int
+	Err         *ValueError
+	// Texts holds, by column, the source's text for the cells that mean nothing in Bad.
+	Texts map[int]string
+}
+
+// Sift is Convert that sets the bad rows aside. They add nothing to Count or Relaxed.
+func (c *Converter) Sift(in *batch.Batch) Sifted {
+	var rows []int
+	for i, col := range c.columns {
+		col.convert(in.Columns[i], 1)
+		rows = append(rows, col.faults.rows...)
+	}
+	all := in.With(c.out)
+	if rows == nil {
+		return Sifted{Good: all}
+	}
+	slices.Sort(rows)
+	rows = slices.Compact(rows)
+	if c.good == nil {
+		c.good, c.bad = batch.Like(all), batch.Like(in)
+	}
+	c.good.Reset()
+	c.bad.Reset()
+	next := 0
+	for _, row := range rows {
+		c.good.AppendRows(all, next, row)
+		c.bad.AppendRows(in, row, row+1)
+		next = row + 1
+	}
+	c.good.AppendRows(all, next, in.Len())
+
+	// Converting the bad rows once more takes back what they have added to the counts.
+	misfits := make([]Misfit, len(rows))
+	for i, col := range c.columns {
+		col.convert(c.bad.Columns[i], -1)
+		for _, at := range col.faults.rows {
+			m := &misfits[at]
+			if m.Err == nil {
+				*m = Misfit{Row: rows[at], Column: i, Err: c.table.valueError(c.bad, at, i, col.faults.reasons[at]), Texts: map[int]string{}}
+			}
+			if text, ok := col.sourceText(c.bad.Columns[i], at); ok {
+				m.Texts[i] = text
+			}
+		}
+	}
+	return Sifted{Good: c.good, Bad: c.bad.With(c.out), Misfits: misfits}
+}
+
+// sourceText returns the text of a cell with a fault, unless it is NULL or was rewritten before a check failed.
+func (c *column) sourceText(in *batch.Column, row int) (text string, ok bool) {
+	switch {
+	case in.IsNull(row):
+		return in.Flaw(row)
+	case c.cell != nil && !c.out.IsNull(row):
+		return "", false
+	}
+	return string(value.FormatterOf(in.Type)(nil, in, row)), true
+}
+
+// faults are the cells of a column that the target cannot hold.
+type faults struct {
+	// rows are in the order of their discovery. reasons is by row, and may end early.
+	rows    []int
+	reasons []error
+}
+
+func (f *faults) has(row int) bool { return row < len(f.reasons) && f.reasons[row] != nil }
+
+// add keeps the first reason for each cell.
+func (f *faults) add(row int, reason error) {
+	if f.has(row) {
+		return
+	}
+	for len(f.reasons) <= row {
+		f.reasons = append(f.reasons, nil)
+	}
+	f.rows, f.reasons[row] = append(f.rows, row), reason
+}
+
+func (f *faults) reset() { f.rows, f.reasons = f.rows[:0], f.reasons[:0] }
