@@ -1,6 +1,9 @@
 package endpoint
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+)
 
 // Errors that endpoints wrap, so that the core can act on them.
 var (
@@ -19,7 +22,15 @@ var (
 	// ErrExists is an object that was to be made and is there; ErrMissing one that was named and is not.
 	ErrExists  = errors.New("exists already")
 	ErrMissing = errors.New("does not exist")
+	// ErrNoTransaction is a connection that was to be used within its owner's transaction, and has none open.
+	ErrNoTransaction = errors.New("the connection has no open transaction: begin one first")
+	// ErrRowTooBig is a row of more than MaxRowBytes.
+	ErrRowTooBig = fmt.Errorf("a row is bigger than decant's limit of %d MiB: leave out the table with --exclude, "+
+		"or copy a view of it that omits or divides its biggest values", MaxRowBytes>>20)
 )
+
+// MaxRowBytes is the size of the biggest row that can be read, as its source sends it.
+const MaxRowBytes = 512 << 20
 
 // Mark returns an error that reads as err, and is also kind.
 func Mark(err, kind error) error { return &marked{err, kind} }

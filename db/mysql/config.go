@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/job"
@@ -39,6 +40,10 @@ type config struct {
 	tls              *tls.Config
 	// plainAllowed lets a server without TLS be used all the same.
 	plainAllowed bool
+
+	side     setting.Side
+	settings []endpoint.Setting
+	orphans  *orphans
 }
 
 // optionNames maps the spellings of options, without dashes and underscores, to one name.
@@ -58,7 +63,11 @@ func squeeze(name string) string {
 }
 
 // configure reads an address. What it leaves out comes from the variables that the mysql client reads.
-func configure(a endpoint.Address) (*config, error) {
+func configure(a endpoint.Address, side setting.Side) (*config, error) {
+	settings, err := side.Check(a.Settings, refused)
+	if err != nil {
+		return nil, err
+	}
 	options := map[string]string{}
 	for _, key := range slices.AppendSeq(slices.Collect(maps.Keys(a.Options)), maps.Keys(a.Secrets)) {
 		name, ok := optionNames[squeeze(key)]
@@ -68,6 +77,7 @@ func configure(a endpoint.Address) (*config, error) {
 		options[name] = a.Options.Get(key)
 	}
 	c := &config{user: a.User, database: a.Path, password: cmp.Or(a.Password, endpoint.Secret(os.Getenv("MYSQL_PWD"))), timeout: connectTimeout}
+	c.side, c.settings, c.orphans = side, settings, &orphans{}
 	if me, err := user.Current(); c.user == "" && err == nil {
 		c.user = me.Username
 	}

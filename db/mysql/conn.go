@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net"
@@ -14,25 +15,30 @@ import (
 	wire "github.com/go-mysql-org/go-mysql/mysql"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/db/internal/pool"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
 )
 
 // patience keeps the server waiting while the other side of the copy is slow.
-const patience = "SET net_read_timeout = 86400, net_write_timeout = 86400, wait_timeout = 604800, sql_select_limit = 18446744073709551615, sql_quote_show_create = 1"
+const patience = "SET net_read_timeout = 86400, net_write_timeout = 86400, wait_timeout = 604800"
 
 // A conn is one session. The driver logs in and runs small statements; rows go through packet.go.
 type conn struct {
 	config *config
 	client *client.Conn
 	socket net.Conn
+	// lent takes the place of those three in a transaction of the library's caller.
+	lent   *sql.Tx
 	engine catalog.Engine
 	// database is the current one, as the server spells it.
 	database string
 	broken   bool
 	// writes marks a target's session.
 	writes bool
+	// name is that of the lock by which a target's session can be found: see orphans.
+	name string
 	// notes is the statement that last set sql_notes.
 	notes string
 
@@ -45,17 +51,9 @@ func dial(ctx context.Context, config *config, writes bool) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := c.query(ctx, "SELECT VERSION(), DATABASE()")
-	if err == nil {
-		version := rows[0].text(0)
-		c.database, c.engine = rows[0].text(1), catalog.Engine{Name: mysql.MySQL, Family: mysql.MySQL, Version: catalog.ParseVersion(version)}
-		if strings.Contains(version, "MariaDB") {
-			c.engine.Name = mysql.MariaDB
-		}
+	if err = c.greet(ctx); err == nil {
 		err = c.exec(ctx, patience+c.since("5.7.8", "", ", max_execution_time = 0")+c.since("", "10.1", ", max_statement_time = 0")+
-			c.since("", "10.3", ", idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0")+
-			// Without this the catalog shows sizes and counters as they were up to a day ago.
-			c.since("8.0", "", ", information_schema_stats_expiry = 0"))
+			c.since("", "10.3", ", idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0")+", "+c.wholeAnswers())
 	}
 	if err != nil {
 		_ = c.Close()
@@ -64,10 +62,29 @@ func dial(ctx context.Context, config *config, writes bool) (*conn, error) {
 	return c, nil
 }
 
+// greet learns what the server is.
+func (c *conn) greet(ctx context.Context) error {
+	rows, err := c.query(ctx, "SELECT VERSION(), DATABASE() LIMIT 1")
+	if err != nil {
+		return err
+	}
+	version := rows[0].text(0)
+	c.database, c.engine = rows[0].text(1), catalog.Engine{Name: mysql.MySQL, Family: mysql.MySQL, Version: catalog.ParseVersion(version)}
+	if strings.Contains(version, "MariaDB") {
+		c.engine.Name = mysql.MariaDB
+	}
+	return nil
+}
+
+// wholeAnswers assigns what the catalog's queries rely on. MySQL would show sizes and counters as they were up to a day ago.
+func (c *conn) wholeAnswers() string {
+	return "sql_select_limit = 18446744073709551615, sql_quote_show_create = 1" + c.since("8.0", "", ", information_schema_stats_expiry = 0")
+}
+
 func login(ctx context.Context, config *config, writes bool) (*conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, config.timeout)
 	defer cancel()
-	socket, err := new(net.Dialer).DialContext(ctx, config.network, config.address)
+	socket, err := pool.Dialer(0).DialContext(ctx, config.network, config.address)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
 	}
@@ -188,6 +205,9 @@ func (c *conn) run(ctx context.Context, sql string) (last result, err error) {
 	// The watch would cut the connection too late to keep a quick statement, such as COMMIT, from running.
 	if err := ctx.Err(); err != nil {
 		return last, err
+	}
+	if c.lent != nil {
+		return c.runLent(ctx, sql)
 	}
 	defer c.watch(ctx)()
 	_, lost := c.client.ExecuteMultiple(sql, func(r *wire.Result, failed error) {

@@ -38,6 +38,9 @@ func (c *conn) explain(err error) error {
 	case errors.Is(err, wire.ErrBadConn):
 		err = errors.New("the server or the network closed it")
 	}
+	if !c.broken && c.name != "" {
+		c.config.orphans.add(c.name)
+	}
 	c.broken = true
 	return fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
 }
@@ -51,7 +54,7 @@ func (c *conn) endedBy(e *wire.MyError) bool {
 	case sessionKilled, tooLongIdle:
 		return !c.maria()
 	case wire.ER_QUERY_INTERRUPTED: // by KILL or by KILL QUERY
-		return c.client.Ping() != nil
+		return !c.alive()
 	}
 	return strings.HasPrefix(e.State, "08")
 }

@@ -49,6 +49,8 @@ type inspector struct {
 	source  bool
 	catalog *catalog.Catalog
 	caveats []string
+	// transactional names the storage engines that can roll back.
+	transactional []string
 	// err is the first error; queries after it do nothing.
 	err error
 
@@ -70,6 +72,7 @@ func (in *inspector) inspect(relations []endpoint.Relation) (*catalog.Catalog, e
 	for _, r := range in.fetch("SELECT @@lower_case_table_names") {
 		in.catalog.FoldsTables = r.text(0) != "0"
 	}
+	in.transactional = in.texts("SELECT ENGINE FROM information_schema.ENGINES WHERE TRANSACTIONS = 'YES'")
 	for _, in.schema = range in.schemas {
 		in.tables, in.relations, in.syntax = map[string]*catalog.Table{}, map[string]catalog.Ref{}, mysql.Syntax(in.schema)
 		for _, r := range relations {
@@ -89,6 +92,7 @@ func (in *inspector) inspect(relations []endpoint.Relation) (*catalog.Catalog, e
 		in.caveats = append(in.caveats, "These tables have no snapshot, as their storage engine has no transactions; rows that change during the copy may be missed or read twice: "+
 			strings.Join(in.unsafe, ", ")+".")
 	}
+	in.readReferrers()
 	in.noteHiddenTriggers()
 	if in.err != nil {
 		return nil, fmt.Errorf("read the catalog: %w", in.err)
@@ -159,6 +163,7 @@ func (in *inspector) readTables() {
 			continue
 		}
 		t.Rows, t.Bytes, t.Collation, t.Comment, in.counters[t] = r.number(3), r.number(4), mysql.Collation(r.text(6)), r.text(8), r.text(5)
+		t.NoRollback = !slices.Contains(in.transactional, engine)
 		if engine != "InnoDB" && engine != "ROCKSDB" {
 			in.unsafe = append(in.unsafe, t.Name.String()+" ("+engine+")")
 		}

@@ -75,8 +75,12 @@ func (in *inspector) readTriggers() {
 			o.SQL[i] = fmt.Sprintf("CREATE TRIGGER %s %s %s ON %s %s", quoter.Quote(r.text(0)), r.text(2),
 				strings.ReplaceAll(r.text(3), ",", " OR "), quoter.Quote(r.text(1)), triggerBody.FindString(sql))
 		}
-		if t := in.tables[r.text(1)]; t != nil && strings.Contains(r.text(3), "INSERT") {
-			t.InsertTriggers = append(t.InsertTriggers, r.text(0))
+		if t := in.tables[r.text(1)]; t != nil {
+			for event, list := range map[string]*[]string{"INSERT": &t.InsertTriggers, "UPDATE": &t.UpdateTriggers, "DELETE": &t.DeleteTriggers} {
+				if strings.Contains(r.text(3), event) {
+					*list = append(*list, r.text(0))
+				}
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/job"
@@ -22,7 +23,7 @@ type source struct {
 }
 
 func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
-	config, err := configure(a)
+	config, err := configure(a, setting.Source)
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +32,9 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 		return nil, err
 	}
 	identity, err := c.identity(ctx)
+	if err == nil {
+		err = c.settle(ctx)
+	}
 	if err != nil {
 		_ = c.Close()
 		return nil, err
@@ -180,7 +184,7 @@ func (s *source) dialReader(ctx context.Context) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.exec(ctx, "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = ''",
+	if err := c.settle(ctx, "SET NAMES utf8mb4, time_zone = '+00:00', sql_mode = ''",
 		"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"+c.since("5.6.5", "10", ", READ ONLY")); err != nil {
 		_ = c.Close()
 		return nil, err

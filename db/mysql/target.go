@@ -8,6 +8,7 @@ import (
 	"github.com/decantdb/decant/db/internal/pool"
 	"github.com/decantdb/decant/db/internal/script"
 	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
@@ -44,7 +45,7 @@ func (c *conn) describe(ctx context.Context) (server, error) {
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
-	config, err := configure(a)
+	config, err := configure(a, setting.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -66,11 +67,19 @@ func dialWriter(ctx context.Context, config *config) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Chunks of one table take turns at its AUTO_INCREMENT lock on some servers, and each turn lasts a chunk.
-	err = c.exec(ctx, mysql.Session, "SET autocommit = 1, innodb_lock_wait_timeout = 86400"+
-		c.since("8.0", "10.10", ", explicit_defaults_for_timestamp = 1")+c.since("8.4", "", ", restrict_fk_on_non_standard_key = 0")+
-		// MySQL 8 lists that many warnings by default, and lets only an administrator change it.
-		dialect.If(!c.has("8.0", ""), ", max_error_count = 1024"))
+	// A table of an engine without transactions would keep the rows of a chunk that failed.
+	unsafe, err := c.query(ctx, `SELECT 1 FROM information_schema.ENGINES d, information_schema.ENGINES i
+		WHERE d.SUPPORT = 'DEFAULT' AND d.TRANSACTIONS <> 'YES' AND i.ENGINE = 'InnoDB' AND i.SUPPORT = 'YES'`)
+	if err == nil {
+		// Chunks of one table take turns at its AUTO_INCREMENT lock on some servers, and each turn lasts a chunk.
+		err = c.settle(ctx, mysql.Session, "SET autocommit = 1, completion_type = 0, innodb_lock_wait_timeout = 86400"+
+			c.since("8.0", "10.10", ", explicit_defaults_for_timestamp = 1")+c.since("8.4", "", ", restrict_fk_on_non_standard_key = 0")+
+			// MySQL 8 lists that many warnings by default, and lets only an administrator change it.
+			dialect.If(!c.has("8.0", ""), ", max_error_count = 1024")+dialect.If(len(unsafe) > 0, ", default_storage_engine = InnoDB"))
+	}
+	if err == nil {
+		err = c.succeed(ctx)
+	}
 	if err != nil {
 		_ = c.Close()
 		return nil, err

@@ -26,6 +26,8 @@ type transaction struct {
 	// checksKeys means that foreign_key_checks was set; temporary names the tables that were made. No rollback undoes either.
 	checksKeys bool
 	temporary  []string
+	// saved names the settings that a lent session must get back.
+	saved []string
 }
 
 func (t *transaction) run(ctx context.Context, sql string) (result, error) {
@@ -82,7 +84,7 @@ func (t *transaction) dropTemporary(ctx context.Context, keep int) error {
 // tidy undoes the changes to the session that are known.
 func (t *transaction) tidy(ctx context.Context) error {
 	if t.checksKeys {
-		if err := t.exec(ctx, "SET foreign_key_checks = 0"); err != nil {
+		if err := t.settle(ctx, "SET foreign_key_checks = 0"); err != nil {
 			return err
 		}
 	}
@@ -103,6 +105,7 @@ func (t *transaction) Exec(ctx context.Context, statements ...string) error {
 }
 
 func (t *transaction) execOne(ctx context.Context, s script.Statement) error {
+	t.saveAssigned(ctx, s)
 	made := createsTemporary.FindStringSubmatch(s.Code)
 	switch {
 	case setsKeyChecks.MatchString(s.Code):

@@ -186,6 +186,13 @@ func (w *writer) insert(maxPacket int) error {
 }
 
 func (w *writer) execute(sql []byte) error {
+	if w.lent != nil {
+		r, err := w.run(w.ctx, string(sql))
+		if err != nil {
+			return w.locate(err)
+		}
+		return w.account(r)
+	}
 	defer w.watch(w.ctx)()
 	if err := w.send(wire.COM_QUERY, sql); err != nil {
 		return w.explain(err)
@@ -212,7 +219,7 @@ func (w *writer) account(r result) error {
 		return nil
 	}
 	warnings, err := w.query(w.ctx, "SHOW WARNINGS")
-	if err != nil || len(warnings) == 0 {
+	if err != nil {
 		return err
 	}
 	counted, err := w.query(w.ctx, "SHOW COUNT(*) WARNINGS")

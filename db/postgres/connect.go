@@ -19,6 +19,8 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/job"
@@ -37,8 +39,19 @@ const (
 	quoter         = postgres.Quoter
 )
 
+// A config says how to open the sessions of one side.
+type config struct {
+	*pgconn.Config
+	side     setting.Side
+	settings []endpoint.Setting
+}
+
 // configure reads an address as libpq would: what it leaves out comes from the PG* variables, .pgpass and the service file.
-func configure(a endpoint.Address) (*pgconn.Config, error) {
+func configure(a endpoint.Address, side setting.Side) (*config, error) {
+	asked, err := side.Check(a.Settings, refused)
+	if err != nil {
+		return nil, err
+	}
 	var hosts, ports []string
 	for pair := range strings.SplitSeq(a.Host, ",") {
 		host, port, err := net.SplitHostPort(pair)
@@ -75,7 +88,7 @@ func configure(a endpoint.Address) (*pgconn.Config, error) {
 		}
 	}
 	// No secret goes into that text, which errors repeat.
-	config, err := pgconn.ParseConfigWithOptions(text.String(), pgconn.ParseConfigOptions{
+	parsed, err := pgconn.ParseConfigWithOptions(text.String(), pgconn.ParseConfigOptions{
 		GetSSLPassword: func(context.Context) string { return string(a.Secrets["sslpassword"]) },
 	})
 	if err != nil {
@@ -83,12 +96,15 @@ func configure(a endpoint.Address) (*pgconn.Config, error) {
 		return nil, job.Usagef("%s", reason)
 	}
 	if a.Password != "" {
-		config.Password = string(a.Password)
+		parsed.Password = string(a.Password)
 	}
-	config.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
-		return pgproto3.NewFrontend(bufio.NewReaderSize(r, readBuffer), w)
+	parsed.DialFunc = pool.Dialer(parsed.ConnectTimeout).DialContext
+	parsed.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		frontend := pgproto3.NewFrontend(bufio.NewReaderSize(r, readBuffer), w)
+		frontend.SetMaxBodyLen(endpoint.MaxRowBytes)
+		return frontend
 	}
-	return config, nil
+	return &config{Config: parsed, side: side, settings: asked}, nil
 }
 
 // A conn is one session.
@@ -97,28 +113,25 @@ type conn struct {
 	version catalog.Version
 	// session restores decant's settings.
 	session string
-	// writes marks a target's session.
-	writes bool
+	// writes marks a target's session, and lent one that belongs to the library's caller.
+	writes, lent bool
 	// queued goes to the server with the next statement, to save a round trip.
 	queued []string
 }
 
-// exact are the settings that make values read and print the same on every server.
-const exact = "SET client_encoding = 'UTF8'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = iso_8601; SET extra_float_digits = 3; " +
-	"SET bytea_output = hex; SET standard_conforming_strings = on; SET array_nulls = on; SET xmloption = content"
+func newConn(pg *pgconn.PgConn) *conn {
+	return &conn{pg: pg, version: catalog.ParseVersion(pg.ParameterStatus("server_version"))}
+}
 
-// dial opens a session with decant's settings.
-func dial(ctx context.Context, config *pgconn.Config, settings string) (*conn, error) {
-	pg, err := pgconn.ConnectConfig(ctx, config)
+// dial opens a session with decant's settings and the user's.
+func dial(ctx context.Context, config *config) (*conn, error) {
+	pg, err := pgconn.ConnectConfig(ctx, config.Config)
 	if err != nil {
 		return nil, connectError(err)
 	}
-	c := &conn{pg: pg, version: catalog.ParseVersion(pg.ParameterStatus("server_version"))}
-	c.session = exact + "; " +
-		"SET client_min_messages = error; SET statement_timeout = 0; " +
-		c.since("9.5", "SET row_security = off; ", "") + c.since("9.6", "SET idle_in_transaction_session_timeout = 0; ", "") +
-		c.since("14", "SET idle_session_timeout = 0; ", "") + c.since("17", "SET transaction_timeout = 0; ", "") + settings
-	if err := c.exec(ctx, c.session); err != nil {
+	c := newConn(pg)
+	c.writes = config.side == setting.Target
+	if err := c.settle(ctx, config.side, config.settings); err != nil {
 		_ = c.Close()
 		return nil, err
 	}
@@ -167,15 +180,19 @@ func (c *conn) run(ctx context.Context, sql string) ([]*pgconn.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	results, err := c.pg.Exec(ctx, c.afterQueued(sql)).ReadAll()
-	return results, c.explain(err)
+	guarded, done := c.guard(ctx)
+	defer done()
+	results, err := c.pg.Exec(guarded, c.afterQueued(sql)).ReadAll()
+	return results, c.explainIn(ctx, err)
 }
 
 func (c *conn) exec(ctx context.Context, sql string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return c.explain(c.pg.Exec(ctx, c.afterQueued(sql)).Close())
+	guarded, done := c.guard(ctx)
+	defer done()
+	return c.explainIn(ctx, c.pg.Exec(guarded, c.afterQueued(sql)).Close())
 }
 
 func (c *conn) query(ctx context.Context, sql string) ([][]string, error) {
@@ -204,10 +221,21 @@ func records[T any](ctx context.Context, c *conn, sql string) ([]T, error) {
 	return list, err
 }
 
-func (c *conn) Broken() bool { return c.pg.IsClosed() }
+// Broken is true also of a reader whose transaction has failed, and with that lost its snapshot and its locks.
+func (c *conn) Broken() bool { return c.pg.IsClosed() || !c.writes && c.pg.TxStatus() == aborted }
 
-// abandon ends a session that may be in the middle of a statement.
+// cancel asks the server to stop the running statement, which may have ended by itself.
+func (c *conn) cancel(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closePatience)
+	defer cancel()
+	_ = c.pg.CancelRequest(ctx)
+}
+
+// abandon ends a session of decant's own that may be in the middle of a statement.
 func (c *conn) abandon() {
+	if c.lent {
+		return
+	}
 	_ = c.pg.Conn().SetDeadline(time.Now().Add(time.Second))
 	_ = c.Close()
 }

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 
 	"github.com/decantdb/decant/db/internal/session"
 	"github.com/decantdb/decant/dialect"
@@ -21,8 +23,11 @@ func (c *conn) explain(err error) error {
 		return nil
 	}
 	server, ok := errors.AsType[*pgconn.PgError](err)
-	if !ok || c.Broken() {
-		c.abandon()
+	// A standby ends a reader's transaction with 40001 when it cannot keep the snapshot.
+	if !ok || c.pg.IsClosed() || !c.writes && server.Code == "40001" {
+		if c.abandon(); errors.As(err, new(*pgproto3.ExceededMaxBodyLenErr)) {
+			return endpoint.ErrRowTooBig
+		}
 		return fmt.Errorf("%w: %w", endpoint.ErrConnection, err)
 	}
 	err = errors.New(dialect.Words(server.Message, dialect.If(server.Detail != "", "("+server.Detail+")"), dialect.If(server.Where != "", "at "+server.Where)))
@@ -30,6 +35,14 @@ func (c *conn) explain(err error) error {
 		return classify(err, server)
 	}
 	return err
+}
+
+// explainIn is explain for a statement that may have been cancelled because ctx ended.
+func (c *conn) explainIn(ctx context.Context, err error) error {
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Code == "57014" && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return c.explain(err)
 }
 
 // classes is keyed by SQLSTATE.

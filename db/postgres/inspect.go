@@ -101,6 +101,8 @@ func inspect(ctx context.Context, c *conn, home string, relations []endpoint.Rel
 	in.readSequences(source)
 	if source {
 		in.readSizes()
+	} else {
+		in.readReferrers()
 	}
 	in.readObjects()
 	in.readDependencies()

@@ -8,10 +8,13 @@ func (in *inspector) readAttached() {
 		return fmt.Sprintf(`CASE WHEN %s <> 'O' THEN format('ALTER TABLE %%s %%s %s %%I', %s::regclass,
 			CASE %[1]s WHEN 'D' THEN 'DISABLE' WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE ALWAYS' END, %[4]s) END`, enabled, kind, table, name)
 	}
-	const insertEvent = "4"
+	fires := func(enabled, inserts, updates, deletes string) string {
+		return fmt.Sprintf("%s IN ('O', 'A') AND %s AS inserts, %[1]s IN ('O', 'A') AND %[3]s AS updates, %[1]s IN ('O', 'A') AND %[4]s AS deletes", enabled, inserts, updates, deletes)
+	}
+	// In tgtype, 4 is INSERT, 8 DELETE, 16 UPDATE and 32 TRUNCATE.
 	in.collect("pg_trigger", `
 		SELECT oid::bigint, 'trigger' AS kind, tgname AS name, tgrelid::bigint AS table, format('TRIGGER %I ON %s', tgname, tgrelid::regclass) AS title,
-		  obj_description(oid, 'pg_trigger') AS comment, tgtype & `+insertEvent+` <> 0 AND tgenabled IN ('O', 'A') AS inserts,
+		  obj_description(oid, 'pg_trigger') AS comment, `+fires("tgenabled", "tgtype & 4 <> 0", "tgtype & 16 <> 0", "tgtype & (8 | 32) <> 0")+`,
 		  ARRAY[pg_get_triggerdef(oid, true), `+state("TRIGGER", "tgname", "tgrelid", "tgenabled")+`] AS sql
 		FROM pg_trigger WHERE NOT tgisinternal`+in.since("13", " AND tgparentid = 0", "")+` ORDER BY tgrelid::regclass::text, tgname`)
 	if in.version.AtLeast(13) {
@@ -23,7 +26,8 @@ func (in *inspector) readAttached() {
 	}
 	in.collect("pg_rewrite", `
 		SELECT oid::bigint, 'rule' AS kind, rulename AS name, ev_class::bigint AS table, format('RULE %I ON %s', rulename, ev_class::regclass) AS title,
-		  obj_description(oid, 'pg_rewrite') AS comment, ARRAY[rtrim(pg_get_ruledef(oid, true), ';'), `+state("RULE", "rulename", "ev_class", "ev_enabled")+`] AS sql
+		  obj_description(oid, 'pg_rewrite') AS comment, `+fires("ev_enabled", "ev_type = '3'", "ev_type = '2'", "ev_type = '4'")+`,
+		  ARRAY[rtrim(pg_get_ruledef(oid, true), ';'), `+state("RULE", "rulename", "ev_class", "ev_enabled")+`] AS sql
 		FROM pg_rewrite WHERE rulename <> '_RETURN' AND oid >= `+firstUserOID+` ORDER BY ev_class::regclass::text, rulename`)
 	in.collect("pg_constraint", `
 		SELECT oid::bigint, 'constraint' AS kind, conname AS name, conrelid::bigint AS table, format('CONSTRAINT %I ON %s', conname, conrelid::regclass) AS title,

@@ -189,3 +189,25 @@ func (in *inspector) readCounters(rows []*sequenceRow) {
 		}
 	}
 }
+
+// readReferrers finds the foreign keys, of any schema, that lead to the tables or their partitions.
+// The key of a partition counts as that of its root.
+func (in *inspector) readReferrers() {
+	type row struct {
+		Parent int64
+		catalog.Name
+	}
+	for _, r := range fetch[row](in, `
+		WITH RECURSIVE above AS (SELECT inhrelid, inhparent FROM pg_inherits JOIN pg_class p ON p.oid = inhparent WHERE p.relkind = 'p'),
+		  keys (parent, child) AS (
+		    SELECT confrelid, conrelid FROM pg_constraint WHERE contype = 'f' AND confrelid IN `+in.oids+`
+		    UNION SELECT parent, inhparent FROM keys JOIN above ON inhrelid = child)
+		SELECT parent::bigint, n.nspname AS schema, c.relname AS name FROM keys JOIN pg_class c ON c.oid = child JOIN pg_namespace n ON n.oid = c.relnamespace
+		WHERE child NOT IN (SELECT inhrelid FROM above) ORDER BY 2, 3`) {
+		for t := in.tables[r.Parent]; t != nil; t = in.partitionOf(t) {
+			if !slices.Contains(t.Referrers, r.Name) {
+				t.Referrers = append(t.Referrers, r.Name)
+			}
+		}
+	}
+}

@@ -20,8 +20,10 @@ type objectRow struct {
 	Title string
 	SQL   []string
 	// Table is the relation that it is attached to.
-	Table              int64
-	LateBound, Inserts bool
+	Table     int64
+	LateBound bool
+	// These say which writes to Table set it off.
+	Inserts, Updates, Deletes bool
 }
 
 func withComment(sql []string, title, text string) []string {
@@ -50,8 +52,12 @@ func (in *inspector) collect(class, sql string) {
 			}
 			o.On, o.Needs, o.Name.Schema, o.Detail = &on, []catalog.Ref{on}, on.Name.Schema, " on "+on.Name.Name
 		}
-		for t := in.tables[r.Table]; r.Inserts && t != nil; t = in.partitionOf(t) {
-			t.InsertTriggers = append(t.InsertTriggers, r.Name.Name)
+		for t := in.tables[r.Table]; t != nil; t = in.partitionOf(t) {
+			for list, fires := range map[*[]string]bool{&t.InsertTriggers: r.Inserts, &t.UpdateTriggers: r.Updates, &t.DeleteTriggers: r.Deletes} {
+				if fires {
+					*list = append(*list, r.Name.Name)
+				}
+			}
 		}
 		in.add(address{class, r.OID}, o)
 	}

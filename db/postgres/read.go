@@ -97,6 +97,7 @@ type reader struct {
 	snapshot *snapshot
 	conn     *conn
 	rows     *pgconn.ResultReader
+	ctx      context.Context
 	cancel   context.CancelFunc
 	decoders []decoder
 	batch    *batch.Batch
@@ -115,9 +116,9 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 		decode, format, cast := decoderOf(f.Type)
 		r.decoders, formats, columns = append(r.decoders, decode), append(formats, format), append(columns, quoter.Quote(f.Name)+cast)
 	}
-	ctx, r.cancel = context.WithCancel(ctx)
+	r.ctx, r.cancel = context.WithCancel(ctx)
 	sql := fmt.Sprintf("SELECT %s FROM ONLY %s%s", strings.Join(columns, ", "), quoter.Qualify(request.Table.Name), split.Where(request.Chunk))
-	r.rows = c.pg.ExecParams(ctx, sql, nil, nil, nil, formats)
+	r.rows = c.pg.ExecParams(r.ctx, sql, nil, nil, nil, formats)
 	return r, nil
 }
 
@@ -128,6 +129,9 @@ func (r *reader) Next() (*batch.Batch, error) {
 		if r.ended = !r.rows.NextRow(); r.ended {
 			if _, err := r.rows.Close(); err != nil {
 				return nil, r.conn.explain(err)
+			}
+			if err := r.snapshot.vouch(r.ctx, r.conn); err != nil {
+				return nil, err
 			}
 			break
 		}

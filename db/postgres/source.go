@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
-	"github.com/jackc/pgx/v5/pgconn"
-
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/db/internal/split"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/postgres"
@@ -18,8 +18,7 @@ import (
 )
 
 const (
-	sourceSession = "SET TimeZone = 'UTC'; SET default_transaction_read_only = on; SET synchronize_seqscans = off"
-	begin         = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+	begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 	// lockPatience is how long the snapshot waits for a table that another session is altering.
 	lockPatience = "SET LOCAL lock_timeout = '60s'"
 	// maxLocksEach is the most tables that every reader locks in advance; more could fill the server's lock table.
@@ -27,14 +26,14 @@ const (
 )
 
 type source struct {
-	config *pgconn.Config
+	config *config
 	// first is the session that the first snapshot takes over.
 	first    *conn
 	identity []string
 }
 
 func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
-	config, err := configure(a)
+	config, err := configure(a, setting.Source)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +52,7 @@ func (s *source) Identity() []string { return s.identity }
 
 func (s *source) connect(ctx context.Context) (err error) {
 	if s.first == nil {
-		s.first, err = dial(ctx, s.config, sourceSession)
+		s.first, err = dial(ctx, s.config)
 	}
 	return err
 }
@@ -81,7 +80,33 @@ func (s *source) Relations(ctx context.Context, schemas []string) (relations []e
 	return s.first.relations(ctx, schemas)
 }
 
-type snapshot struct{ pool.Snapshot[*conn] }
+type snapshot struct {
+	pool.Snapshot[*conn]
+	// keeper, if set, is the only session that has locked all tables. It also holds the advisory lock token.
+	keeper *conn
+	token  int64
+}
+
+// Put gives a session back. Without the keeper, the tables could change under the others.
+func (s *snapshot) Put(c *conn) {
+	if c == s.keeper && c.Broken() {
+		s.Lose()
+	}
+	s.Fixed.Put(c)
+}
+
+// vouch confirms a read that c has finished: the keeper, who may have died while idle, was still there when c took its lock.
+func (s *snapshot) vouch(ctx context.Context, c *conn) error {
+	if s.keeper == nil || c == s.keeper {
+		return nil
+	}
+	rows, err := c.query(ctx, fmt.Sprintf("SELECT pg_catalog.pg_try_advisory_xact_lock_shared(%d)", s.token))
+	if err == nil && rows[0][0] == "t" {
+		s.Lose()
+		return pool.ErrLost
+	}
+	return err
+}
 
 var _ endpoint.Splitter = (*snapshot)(nil)
 
@@ -114,6 +139,12 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	if snap.Listed, err = leader.relations(ctx, options.Schemas); err != nil {
 		return nil, err
+	}
+	if options.Readers > 1 && len(tables) > maxLocksEach {
+		snap.keeper, snap.token = leader, rand.Int64()
+		if err := leader.exec(ctx, fmt.Sprintf("SELECT pg_catalog.pg_advisory_xact_lock(%d)", snap.token)); err != nil {
+			return nil, err
+		}
 	}
 	if options.Readers > 1 {
 		join, err := leader.joinSQL(ctx, options.Loose, dialect.If(len(tables) <= maxLocksEach, lock))
@@ -167,7 +198,7 @@ func (c *conn) joinSQL(ctx context.Context, loose bool, lock string) (string, er
 }
 
 func (s *source) follower(ctx context.Context, join string) (*conn, error) {
-	c, err := dial(ctx, s.config, sourceSession)
+	c, err := dial(ctx, s.config)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/decantdb/decant/db/internal/pool"
 	"github.com/decantdb/decant/db/internal/script"
 	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"
 )
@@ -48,17 +49,11 @@ func (c *conn) describe(ctx context.Context) (server, error) {
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
-	config, err := configure(a)
+	config, err := configure(a, setting.Target)
 	if err != nil {
 		return nil, err
 	}
-	open := func(ctx context.Context) (*conn, error) {
-		c, err := dial(ctx, config, postgres.Session)
-		if err == nil {
-			c.writes = true
-		}
-		return c, err
-	}
+	open := func(ctx context.Context) (*conn, error) { return dial(ctx, config) }
 	c, err := open(ctx)
 	if err != nil {
 		return nil, err

@@ -31,6 +31,8 @@ type transaction struct {
 	depth int
 	// changed means that the session may no longer have its settings.
 	changed bool
+	// loan is set if the transaction belongs to the library's caller.
+	loan *loan
 }
 
 var errAborted = errors.New("the transaction cannot go on after a failed statement")
@@ -104,7 +106,13 @@ func (t *transaction) Exec(ctx context.Context, statements ...string) error {
 	t.changed = t.changed || slices.ContainsFunc(each, func(s script.Statement) bool {
 		return !rowStatement.MatchString(s.Code) || strings.Contains(strings.ToLower(s.Code), "set_config")
 	})
-	err := t.exec(ctx, strings.Join(statements, "\n;"))
+	var err error
+	if t.loan != nil {
+		if statements, err = t.localize(ctx, each); err != nil {
+			return err
+		}
+	}
+	err = t.exec(ctx, strings.Join(statements, "\n;"))
 	if err == nil && t.pg.TxStatus() == idle {
 		t.abandon() // whatever followed would commit
 		return script.ErrEnded

@@ -32,24 +32,24 @@ func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, 
 	sql := fmt.Sprintf("COPY %s (%s) FROM STDIN (FORMAT %s)", quoter.Qualify(request.Table.Name),
 		dialect.Join(request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }), format.name)
 	if t.changed {
-		sql = exact + "; " + sql
+		sql = local(exact) + "; " + sql
 	}
 	return t.copyFrom(ctx, request, sql, &copyData{format: format, rows: rows, pending: []byte(format.header)})
 }
 
 func (c *conn) copyFrom(ctx context.Context, request endpoint.WriteRequest, sql string, data *copyData) (int64, error) {
-	tag, err := c.pg.CopyFrom(ctx, data, c.afterQueued(sql))
+	guarded, done := c.guard(ctx)
+	defer done()
+	tag, err := c.pg.CopyFrom(guarded, data, c.afterQueued(sql))
 	if ctx.Err() != nil && c.Broken() {
-		// The driver only closes the socket of a COPY, which a server that waits for a lock does not notice.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closePatience)
-		_ = c.pg.CancelRequest(ctx) // it may have ended by itself
-		cancel()
+		// The driver only closes the socket of a COPY, which a server that waits for a lock may not notice.
+		c.cancel(ctx)
 	}
 	if stopped := data.stop(); stopped != nil {
 		return 0, stopped
 	}
 	if err != nil {
-		return 0, locate(c.explain(err), err, request)
+		return 0, locate(c.explainIn(ctx, err), err, request)
 	}
 	return tag.RowsAffected(), nil
 }

@@ -59,8 +59,8 @@ func isDatabase(path string) bool {
 type conn struct {
 	db     *sqlite3.Conn
 	engine catalog.Engine
-	// writes marks a target's connection.
-	writes bool
+	// writes marks a target's connection, and lent one that belongs to the library's caller.
+	writes, lent bool
 }
 
 // open opens a file in one of SQLite's modes: ro, rw, rwc or memory.
@@ -79,21 +79,33 @@ func open(ctx context.Context, path, mode string) (*conn, error) {
 	_, errDDL := db.Config(sqlite3.DBCONFIG_DQS_DDL, true)
 	_, errDML := db.Config(sqlite3.DBCONFIG_DQS_DML, true)
 	err = errors.Join(errDDL, errDML, db.BusyTimeout(lockPatience))
-	var rows [][]string
+	if !c.writes {
+		db.Limit(sqlite3.LIMIT_LENGTH, endpoint.MaxRowBytes)
+	}
 	if err == nil {
-		// Counting the schema makes a file that is no database say so now.
-		rows, err = c.query(ctx, "SELECT sqlite_version(), count(*) FROM sqlite_master")
+		err = c.greet(ctx)
 	}
 	if err != nil {
 		_ = c.Close()
 		return nil, err
 	}
-	c.engine = catalog.Engine{Name: sqlite.Name, Family: sqlite.Name, Version: catalog.ParseVersion(rows[0][0])}
 	return c, nil
+}
+
+// greet learns SQLite's version. Counting the schema makes a file that is no database say so now.
+func (c *conn) greet(ctx context.Context) error {
+	rows, err := c.query(ctx, "SELECT sqlite_version(), count(*) FROM sqlite_master")
+	if err == nil {
+		c.engine = catalog.Engine{Name: sqlite.Name, Family: sqlite.Name, Version: catalog.ParseVersion(rows[0][0])}
+	}
+	return err
 }
 
 // watch lets ctx interrupt statements until the returned function is called.
 func (c *conn) watch(ctx context.Context) (stop func()) {
+	if c.lent {
+		return func() {}
+	}
 	before := c.db.SetInterrupt(ctx)
 	return func() { c.db.SetInterrupt(before) }
 }

@@ -38,6 +38,8 @@ var (
 func (c *conn) explain(cause error) error {
 	err := explain(cause)
 	switch {
+	case !c.writes && errors.Is(cause, sqlite3.TOOBIG):
+		return endpoint.ErrRowTooBig
 	case err == nil || !c.writes:
 		return err
 	case errors.Is(cause, sqlite3.CONSTRAINT), errors.Is(cause, sqlite3.MISMATCH):

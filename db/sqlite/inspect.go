@@ -55,7 +55,7 @@ func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, source
 			in.measure(t)
 		}
 	}
-	in.resolveParents()
+	in.resolveParents(source)
 	in.readObjects(master)
 	in.readSettings()
 	if in.err != nil {
@@ -219,8 +219,12 @@ func (in *inspector) readObjects(master [][]string) {
 		case r[0] == "trigger":
 			on := kinds[expr.LowerASCII(r[2])]
 			o.On, o.Needs = &on, []catalog.Ref{on}
-			if s, t := spanOf(r[3]), in.tables[expr.LowerASCII(r[2])]; t != nil && s.slice(0, max(0, s.find("on"))).find("insert") >= 0 {
-				t.InsertTriggers = append(t.InsertTriggers, r[1])
+			if s, t := spanOf(r[3]), in.tables[expr.LowerASCII(r[2])]; t != nil {
+				for event, list := range map[string]*[]string{"insert": &t.InsertTriggers, "update": &t.UpdateTriggers, "delete": &t.DeleteTriggers} {
+					if s.slice(0, max(0, s.find("on"))).find(event) >= 0 {
+						*list = append(*list, r[1])
+					}
+				}
 			}
 		case r[0] == "table" && (r[4] == "0" || r[4] == ""):
 			virtualTable(o, kinds)

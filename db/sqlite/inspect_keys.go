@@ -106,14 +106,16 @@ func (in *inspector) readForeignKeys(t *catalog.Table, items []span) {
 
 // resolveParents spells out what a foreign key refers to. It names its parent as it was
 // typed, and without columns it means the parent's primary key.
-func (in *inspector) resolveParents() {
+func (in *inspector) resolveParents(source bool) {
 	for _, t := range in.catalog.Tables {
 		for _, k := range t.ForeignKeys {
 			parent := in.tables[expr.LowerASCII(k.Parent.Name)]
 			if parent == nil {
 				continue
 			}
-			k.Parent = parent.Name
+			if k.Parent = parent.Name; !source && !slices.Contains(parent.Referrers, t.Name) {
+				parent.Referrers = append(parent.Referrers, t.Name)
+			}
 			if key := parent.PrimaryKey(); key != nil && k.ParentColumns == nil {
 				k.ParentColumns = key.Columns()
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/db/internal/split"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
@@ -22,7 +23,8 @@ import (
 
 type source struct {
 	*conn
-	path string
+	path     string
+	settings []endpoint.Setting
 }
 
 func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
@@ -38,7 +40,15 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 	if err != nil {
 		return nil, err
 	}
-	return &source{conn: c, path: a.Path}, nil
+	s := &source{conn: c, path: a.Path}
+	if s.settings, err = c.checkSettings(ctx, setting.Source, a.Settings); err == nil {
+		err = c.settle(ctx, setting.Source, s.settings, true)
+	}
+	if err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return s, nil
 }
 
 func (s *source) Identity() []string { return nil }
@@ -69,6 +79,9 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 			return nil, err
 		}
 		conns = append(conns, c)
+		if err := c.settle(ctx, setting.Source, s.settings, true); err != nil {
+			return nil, err
+		}
 	}
 	snap := &snapshot{}
 	for attempt := 1; len(conns) > 1 && !s.beginTogether(ctx, conns); attempt++ {
@@ -174,14 +187,16 @@ func (r *reader) Next() (*batch.Batch, error) {
 		}
 		size := 0
 		for i, c := range b.Columns {
-			size += r.appendCell(c, i)
+			if size += r.appendCell(c, i, endpoint.MaxRowBytes-size); size > endpoint.MaxRowBytes {
+				return nil, endpoint.ErrRowTooBig
+			}
 		}
 		// A value that could not be fetched reads as empty, and says so only here.
 		r.ended = r.statement.Err() != nil
 		b.EndRow(size)
 	}
 	if err := r.statement.Err(); err != nil {
-		return nil, explain(err)
+		return nil, r.conn.explain(err)
 	}
 	if b.Len() == 0 {
 		return nil, io.EOF
@@ -189,7 +204,8 @@ func (r *reader) Next() (*batch.Batch, error) {
 	return b, nil
 }
 
-func (r *reader) appendCell(c *batch.Column, i int) (size int) {
+// appendCell only measures a string that is longer than room.
+func (r *reader) appendCell(c *batch.Column, i, room int) (size int) {
 	switch s := r.statement; s.ColumnType(i) {
 	case sqlite3.INTEGER:
 		c.AppendIntCell(s.ColumnInt64(i))
@@ -199,11 +215,15 @@ func (r *reader) appendCell(c *batch.Column, i int) (size int) {
 		return 8
 	case sqlite3.TEXT:
 		text := s.ColumnRawText(i)
-		c.AppendStringCell(batch.ClassText, text)
+		if len(text) <= room {
+			c.AppendStringCell(batch.ClassText, text)
+		}
 		return len(text)
 	case sqlite3.BLOB:
 		blob := s.ColumnRawBlob(i)
-		c.AppendStringCell(batch.ClassBytes, blob)
+		if len(blob) <= room {
+			c.AppendStringCell(batch.ClassBytes, blob)
+		}
 		return len(blob)
 	default:
 		c.AppendNull()

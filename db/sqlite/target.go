@@ -16,19 +16,23 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/script"
 	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/endpoint"
 )
 
 // A target makes its file only when something is written, and removes it again if nothing is left in it.
 type target struct {
 	session.Calls
-	path   string
-	engine catalog.Engine
+	path     string
+	engine   catalog.Engine
+	settings []endpoint.Setting
 
 	mu   sync.Mutex
 	conn *conn
 	// missing means that conn is an empty database in memory; made that the file is this target's work.
 	missing, made bool
+	// settled means that conn has all of the settings. Some write to the file, so they wait until something else does.
+	settled bool
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error) {
@@ -46,6 +50,14 @@ func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error
 	if err := t.open(ctx, mode); err != nil {
 		return nil, err
 	}
+	var err error
+	if t.settings, err = t.conn.checkSettings(ctx, setting.Target, a.Settings); err == nil {
+		err = t.conn.settle(ctx, setting.Target, t.settings, false)
+	}
+	if err != nil {
+		_ = t.conn.Close()
+		return nil, err
+	}
 	t.engine = t.conn.engine
 	return t, nil
 }
@@ -56,14 +68,17 @@ func (t *target) open(ctx context.Context, mode string) error {
 		return err
 	}
 	// Foreign keys are checked once all tables are in.
-	if err := c.exec(ctx, "PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32768"); err != nil {
+	if err = c.exec(ctx, "PRAGMA foreign_keys = OFF; PRAGMA cache_size = -32768"); err == nil {
+		err = c.settle(ctx, setting.Target, t.settings, false)
+	}
+	if err != nil {
 		_ = c.Close()
 		return err
 	}
 	if t.conn != nil {
 		_ = t.conn.Close()
 	}
-	t.conn = c
+	t.conn, t.settled = c, false
 	return nil
 }
 
@@ -127,6 +142,12 @@ func (t *target) use(ctx context.Context, work func(*transaction) error) (err er
 			return err
 		}
 		t.missing, t.made = false, true
+	}
+	if !t.settled {
+		if err := t.conn.settle(ctx, setting.Target, t.settings, true); err != nil {
+			return err
+		}
+		t.settled = true
 	}
 	tx := &transaction{conn: t.conn}
 	defer func() {

@@ -24,6 +24,8 @@ type transaction struct {
 	depth int
 	// changed means that the connection may no longer be as it was opened.
 	changed bool
+	// saved holds the settings that a lent connection must get back.
+	saved []endpoint.Setting
 }
 
 // usable fails once SQLite has rolled back by itself, as on a full disk: a further statement would commit.
@@ -66,6 +68,9 @@ var changesConnection = regexp.MustCompile(`(?i)^(PRAGMA|ATTACH|CREATE\s+TEMP)`)
 func (t *transaction) Exec(ctx context.Context, statements ...string) error {
 	each := syntax.Split(statements...)
 	if err := script.RefuseEnding(each); err != nil {
+		return err
+	}
+	if err := t.savePragmas(ctx, each); err != nil {
 		return err
 	}
 	t.changed = t.changed || slices.ContainsFunc(each, func(s script.Statement) bool { return changesConnection.MatchString(s.Code) })

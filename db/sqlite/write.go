@@ -37,20 +37,20 @@ func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, 
 		return 0, t.explain(err)
 	}
 	defer statement.Close()
-	var number int64
+	var position int64
 	err = endpoint.Each(rows, func(b *batch.Batch) error {
 		for row := range b.Len() {
-			number++
+			position++
 			if err := insert(statement, binders, b, row); err != nil {
 				err = t.explain(err)
 				if refused, ok := errors.AsType[*endpoint.RowError](err); ok {
-					refused.Row = number
+					refused.Row = position
 				}
 				return err
 			}
 			written += t.db.Changes()
 		}
-		return nil
+		return ctx.Err()
 	})
 	if err != nil {
 		return 0, err

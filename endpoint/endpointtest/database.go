@@ -1,6 +1,8 @@
 package endpointtest
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +17,7 @@ var stranger = catalog.Engine{Name: "endpointtest", Family: "endpointtest"}
 // A database is one test's database, open as a target.
 type database struct {
 	harness Harness
+	url     string
 	address endpoint.Address
 	target  endpoint.Target
 	dialect endpoint.Dialect
@@ -22,9 +25,9 @@ type database struct {
 
 func open(t *testing.T, h Harness) *database {
 	t.Helper()
-	db := &database{harness: h}
+	db := &database{harness: h, url: h.NewDatabase(t)}
 	var err error
-	db.address, err = endpoint.ParseAddress(h.NewDatabase(t))
+	db.address, err = endpoint.ParseAddress(db.url)
 	must(t, "parse the address", err)
 	db.target, err = db.address.OpenTarget(t.Context())
 	must(t, "open the target", err)
@@ -150,9 +153,7 @@ func find(t *testing.T, c *catalog.Catalog, name catalog.Name) *catalog.Table {
 // wantCount asks the target, which sees what is committed now.
 func (db *database) wantCount(t *testing.T, table *catalog.Table, want string) {
 	t.Helper()
-	rows, err := db.target.Query(t.Context(), "SELECT COUNT(*) FROM "+db.qualify(table.Name))
-	must(t, "count the rows", err)
-	if got := strings.Join(slices.Concat(rows...), ","); got != want {
+	if got := ask(t, db.target, "SELECT COUNT(*) FROM "+db.qualify(table.Name)); got != want {
 		t.Errorf("%s has %s rows, want %s", table.Name, got, want)
 	}
 }
@@ -162,4 +163,29 @@ func (db *database) qualify(name catalog.Name) string {
 		return db.dialect.Quote(name.Name)
 	}
 	return db.dialect.Quote(name.Schema) + "." + db.dialect.Quote(name.Name)
+}
+
+// insert returns the statement that adds a row to a table of pairs.
+func (db *database) insert(table *catalog.Table, id int) string {
+	return fmt.Sprintf("INSERT INTO %s VALUES (%d, 'é')", db.qualify(table.Name), id)
+}
+
+// ask returns the cells of an answer, with commas between them.
+func ask(t *testing.T, s endpoint.Session, sql string) string {
+	t.Helper()
+	rows, err := s.Query(t.Context(), sql)
+	must(t, sql, err)
+	return strings.Join(slices.Concat(rows...), ",")
+}
+
+func (db *database) wantIDs(t *testing.T, table *catalog.Table, want string) {
+	t.Helper()
+	wantEqual(t, "the ids of "+table.Name.Name, ask(t, db.target, "SELECT id FROM "+db.qualify(table.Name)+" ORDER BY 1"), want)
+}
+
+func wantIs(t *testing.T, what string, err, want error) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Errorf("%s returned %v, want %q", what, err, want)
+	}
 }

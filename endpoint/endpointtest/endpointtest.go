@@ -5,7 +5,12 @@
 //	func TestConformance(t *testing.T) { endpointtest.Run(t, harness{}) }
 package endpointtest
 
-import "testing"
+import (
+	"context"
+	"testing"
+
+	"github.com/decantdb/decant/endpoint"
+)
 
 // A Harness is what the suite needs to know about an endpoint whose driver is registered.
 type Harness interface {
@@ -14,6 +19,17 @@ type Harness interface {
 	NewDatabase(t *testing.T) string
 	// Setting returns a statement that changes a setting of its session, and a query that shows the setting.
 	Setting() (change, show string)
+	// Choices returns that same setting as a user would ask for it, and one that the endpoint must refuse on both sides.
+	Choices() (allowed, refused endpoint.Setting)
+	// Trigger returns SQL that makes a trigger which does nothing, with a semicolon in its body. The table's name is quoted.
+	Trigger(name, event, table string) string
+}
+
+// A Lender is the Harness of an endpoint that can work within its caller's transaction.
+type Lender interface {
+	// Begin opens a transaction that lasts no longer than the test. within makes a target of it;
+	// run runs a statement as its owner, and returns the first cell of the answer, if any.
+	Begin(t *testing.T, address string) (within func(context.Context) (endpoint.Target, error), run func(sql string) string)
 }
 
 // Run runs the suite. Its tests are parallel, each with a database of its own.
@@ -34,6 +50,19 @@ func Run(t *testing.T, h Harness) {
 		"ConcurrentWrites": testConcurrentWrites,
 		"Relax":            testRelax,
 		"Exec":             testExec,
+		"Scripts":          testScripts,
+		"Transact":         testTransact,
+		"Savepoints":       testSavepoints,
+		"Ending":           testEnding,
+		"Temporary":        testTemporary,
+		"TransactSettings": testTransactSettings,
+		"Classes":          testClasses,
+		"RowErrors":        testRowErrors,
+		"Deadlock":         testDeadlock,
+		"Identity":         testIdentity,
+		"Settings":         testSettings,
+		"Attached":         testAttached,
+		"Within":           testWithin,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

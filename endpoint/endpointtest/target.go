@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -78,9 +77,7 @@ func testConcurrentWrites(t *testing.T, db *database) {
 
 func testExec(t *testing.T, db *database) {
 	table := db.pairs(t, "run")
-	insert := func(id int) string {
-		return "INSERT INTO " + db.qualify(table.Name) + " VALUES (" + strconv.Itoa(id) + ", 'é')"
-	}
+	insert := func(id int) string { return db.insert(table, id) }
 	query := func(sql string) [][]string {
 		rows, err := db.target.Query(t.Context(), sql)
 		must(t, sql, err)
@@ -106,4 +103,54 @@ func testExec(t *testing.T, db *database) {
 		}
 		wantEqual(t, "the setting after "+strings.Join(statements, "; "), query(show), before)
 	}
+}
+
+// testScripts runs what a user may give as a hook.
+func testScripts(t *testing.T, db *database) {
+	table, ctx := db.pairs(t, "hooked"), t.Context()
+	script := func(a, b int) string {
+		return "/* first; COMMIT */ " + db.insert(table, a) + "; -- it's; COMMIT\n" + strings.Replace(db.insert(table, b), "é", "; COMMIT", 1) + ";\n-- the end"
+	}
+	must(t, "run a script", db.target.Exec(ctx, script(1, 2)))
+	must(t, "run a script in a transaction", db.target.Transact(ctx, func(s endpoint.Session) error { return s.Exec(ctx, script(3, 4)) }))
+	must(t, "make a trigger", db.target.Exec(ctx, db.harness.Trigger("idle", "INSERT", db.qualify(table.Name))+"; "+db.insert(table, 5)))
+	must(t, "run a transaction", db.target.Exec(ctx, "BEGIN; "+db.insert(table, 6)+"; COMMIT"))
+	for _, sql := range []string{"BEGIN; " + db.insert(table, 7), "BEGIN; " + db.insert(table, 8) + "; " + db.insert(table, 1) + "; COMMIT"} {
+		if db.target.Exec(ctx, sql) == nil {
+			t.Errorf("%s succeeded", sql)
+		}
+	}
+	db.wantIDs(t, table, "1,2,3,4,5,6")
+}
+
+func testIdentity(t *testing.T, db *database) {
+	names := db.source(t).Identity()
+	if !db.address.SameFile(db.address) && !slices.ContainsFunc(db.target.Identity(), func(name string) bool { return slices.Contains(names, name) }) {
+		t.Errorf("as a source the database is %q, and as a target %q", names, db.target.Identity())
+	}
+}
+
+// testAttached wants a target to tell what else a write to a table would touch.
+func testAttached(t *testing.T, db *database) {
+	parent, child := db.family(t)
+	for _, event := range []string{"INSERT", "UPDATE", "DELETE"} {
+		must(t, "make a trigger", db.target.Exec(t.Context(), db.harness.Trigger("on_"+strings.ToLower(event), event, db.qualify(parent.Name))))
+	}
+	found, err := db.target.Inspect(t.Context(), db.schemas())
+	must(t, "inspect", err)
+	parent, child = find(t, found, parent.Name), find(t, found, child.Name)
+	wantEqual(t, "triggers", [][]string{parent.InsertTriggers, parent.UpdateTriggers, parent.DeleteTriggers}, [][]string{{"on_insert"}, {"on_update"}, {"on_delete"}})
+	wantEqual(t, "referrers", parent.Referrers, []catalog.Name{child.Name})
+	if parent.NoRollback || len(child.Referrers)+len(child.InsertTriggers)+len(child.UpdateTriggers)+len(child.DeleteTriggers) > 0 {
+		t.Errorf("got %+v and %+v", parent, child)
+	}
+}
+
+// family creates a table of pairs, and one whose key refers to it. Their names need quotes.
+func (db *database) family(t *testing.T) (parent, child *catalog.Table) {
+	t.Helper()
+	parent, child = db.pairs(t, "père-1"), &catalog.Table{Name: db.name("a child")}
+	must(t, "make a child", db.target.Exec(t.Context(), "CREATE TABLE "+db.qualify(child.Name)+
+		" (id bigint PRIMARY KEY, CONSTRAINT has_parent FOREIGN KEY (id) REFERENCES "+db.qualify(parent.Name)+" (id))"))
+	return parent, child
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/decantdb/decant/endpoint"
 )
@@ -22,11 +23,18 @@ type Fixed[C Conn] struct {
 	all    []C
 	idle   chan C
 	broken atomic.Int32
+	// lost is closed when the snapshot can be read no more.
+	lost chan struct{}
+	lose func()
 }
+
+// ErrLost is what all reads fail with once the snapshot is lost.
+var ErrLost = fmt.Errorf("%w: %w", endpoint.ErrConnection, endpoint.ErrSnapshotLost)
 
 // NewFixed returns a pool of conns.
 func NewFixed[C Conn](conns []C) *Fixed[C] {
-	p := &Fixed[C]{all: conns, idle: make(chan C, len(conns))}
+	p := &Fixed[C]{all: conns, idle: make(chan C, len(conns)), lost: make(chan struct{})}
+	p.lose = sync.OnceFunc(func() { close(p.lost) })
 	for _, c := range conns {
 		p.idle <- c
 	}
@@ -39,24 +47,31 @@ func (p *Fixed[C]) Readers() int { return len(p.all) }
 // Get waits for a connection, which must be given back with Put.
 func (p *Fixed[C]) Get(ctx context.Context) (c C, err error) {
 	select {
-	case c, ok := <-p.idle:
-		if !ok {
-			err = fmt.Errorf("%w: no reader is left in the snapshot", endpoint.ErrConnection)
-		}
-		return c, err
+	case <-p.lost:
+		return c, ErrLost
+	default:
+	}
+	select {
+	case c = <-p.idle:
+		return c, nil
+	case <-p.lost:
+		return c, ErrLost
 	case <-ctx.Done():
 		return c, ctx.Err()
 	}
 }
 
-// Put gives a connection back.
+// Put gives a connection back. The snapshot is lost with its last one.
 func (p *Fixed[C]) Put(c C) {
 	if !c.Broken() {
 		p.idle <- c
 	} else if int(p.broken.Add(1)) == len(p.all) {
-		close(p.idle)
+		p.lose()
 	}
 }
+
+// Lose gives up the snapshot, though it may have connections left.
+func (p *Fixed[C]) Lose() { p.lose() }
 
 // Close closes all connections. None may be lent.
 func (p *Fixed[C]) Close() error {
@@ -77,6 +92,9 @@ type Growing[C Conn] struct {
 	// returned is closed, and replaced, whenever a connection comes back.
 	returned chan struct{}
 }
+
+// redial is how long a caller waits for its turn before it asks the server again.
+const redial = 3 * time.Second
 
 // NewGrowing returns a pool that starts with first.
 func NewGrowing[C Conn](first C, open func(ctx context.Context) (C, error)) *Growing[C] {
@@ -108,18 +126,21 @@ func (p *Growing[C]) get(ctx context.Context) (c C, err error) {
 			p.mu.Unlock()
 			return c, nil
 		}
-		others, returned := p.lent, p.returned
+		returned := p.returned
 		p.mu.Unlock()
-		if c, err = p.open(ctx); err == nil {
-			p.mu.Lock()
+		c, err = p.open(ctx)
+		p.mu.Lock()
+		alone := p.lent == 0 && len(p.idle) == 0
+		if err == nil {
 			p.lent++
-			p.mu.Unlock()
-			return c, nil
-		} else if others == 0 {
+		}
+		p.mu.Unlock()
+		if err == nil || alone {
 			return c, err
 		}
 		select {
 		case <-returned:
+		case <-time.After(redial):
 		case <-ctx.Done():
 		}
 	}
