@@ -107,6 +107,18 @@ func (t *target) transact(ctx context.Context, work func(endpoint.Session) error
 	})
 }
 
+func (t *target) Inspect(ctx context.Context, schemas []string) (found *catalog.Catalog, err error) {
+	err = t.Use(ctx, func(c *conn) error {
+		found, err = (&transaction{conn: c}).Inspect(ctx, schemas)
+		return err
+	})
+	return found, err
+}
+
+func (t *target) Empty(ctx context.Context, table catalog.Name) (bool, error) {
+	return session.Empty(ctx, t, quoter.Qualify(table))
+}
+
 // Query saves the round trips of a transaction.
 func (t *target) Query(ctx context.Context, sql string) (rows [][]string, err error) {
 	err = t.Use(ctx, func(c *conn) error {

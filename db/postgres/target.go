@@ -59,9 +59,7 @@ func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error
 		return nil, err
 	}
 	t := &target{Growing: pool.NewGrowing(c, open)}
-	t.Calls = func(ctx context.Context, work func(endpoint.Session) error) error {
-		return t.transact(ctx, "BEGIN", work)
-	}
+	t.Calls = t.transact
 	if t.server, err = c.describe(ctx); err != nil {
 		_ = t.Close()
 		return nil, err
@@ -71,9 +69,9 @@ func openTarget(ctx context.Context, a endpoint.Address) (endpoint.Target, error
 
 func (t *target) Writers() int { return 0 }
 
-func (t *target) transact(ctx context.Context, begin string, work func(endpoint.Session) error) error {
+func (t *target) transact(ctx context.Context, work func(endpoint.Session) error) error {
 	return t.Use(ctx, func(c *conn) error {
-		c.queued = []string{begin}
+		c.queued = []string{"BEGIN"}
 		tx := &transaction{conn: c}
 		err := work(tx)
 		if err == nil {
@@ -97,10 +95,18 @@ func (c *conn) rollBack(ctx context.Context) {
 func (c *conn) reset() string { return "RESET ROLE; RESET ALL; DISCARD TEMP; " + c.session }
 
 // Inspect sees the catalog at one moment.
-func (t *target) Inspect(ctx context.Context, schemas []string) (*catalog.Catalog, error) {
-	return session.Calls(func(ctx context.Context, work func(endpoint.Session) error) error {
-		return t.transact(ctx, begin, work)
-	}).Inspect(ctx, schemas)
+func (t *target) Inspect(ctx context.Context, schemas []string) (found *catalog.Catalog, err error) {
+	err = t.Use(ctx, func(c *conn) error {
+		defer c.rollBack(ctx)
+		c.queued = []string{begin}
+		found, err = (&transaction{conn: c}).Inspect(ctx, schemas)
+		return err
+	})
+	return found, err
+}
+
+func (t *target) Empty(ctx context.Context, table catalog.Name) (bool, error) {
+	return session.Empty(ctx, t, quoter.Qualify(table))
 }
 
 // Query saves the round trip of a COMMIT.
