@@ -15,6 +15,7 @@ import (
 	"context"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/plan"
@@ -39,6 +40,8 @@ type (
 	RefusedError = plan.RefusedError
 	// A ValueError is a value that the target cannot hold.
 	ValueError = convert.ValueError
+	// A StoppedError is a copy that ended early, with the state that it left the target in.
+	StoppedError = transfer.StoppedError
 	// An IncompleteError is a copy whose rows all arrived, but some of whose keys or other objects failed.
 	IncompleteError = report.IncompleteError
 )
@@ -68,6 +71,13 @@ func WithPassword(ask func(address string) (string, error)) Option {
 	return func(o *transfer.Options) { o.Password = ask }
 }
 
+// WithTransaction has the copy made within a transaction that the caller owns, and will commit or roll back.
+// The job then has no Target. Each endpoint's Within makes one from its driver's connection.
+// If the copy fails, what it did is undone and the transaction lives on.
+func WithTransaction(within endpoint.Target) Option {
+	return func(o *transfer.Options) { o.Transaction = within }
+}
+
 func gather(options []Option) (o transfer.Options) {
 	for _, apply := range options {
 		apply(&o)
@@ -76,7 +86,7 @@ func gather(options []Option) (o transfer.Options) {
 }
 
 // Copy carries out a job. The report is never nil, and the error is nil only if all went as planned.
-// If the copy fails or ctx ends before all rows are in, what it has created is removed again.
+// A copy that fails, or whose ctx ends, after it has begun to write returns a StoppedError.
 func Copy(ctx context.Context, j Job, options ...Option) (*Report, error) {
 	o, recorder := gather(options), report.NewRecorder()
 	caller := o.Events

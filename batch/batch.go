@@ -24,9 +24,9 @@ import (
 	"github.com/decantdb/decant/catalog"
 )
 
-// targetBytes is the size at which a batch is full: enough to hide the cost of
+// TargetBytes is the size at which a batch is full: enough to hide the cost of
 // each batch, and little enough to stay in a core's cache.
-const targetBytes = 256 << 10
+const TargetBytes = 256 << 10
 
 // A Limit says when a batch is full: at whichever comes first. The zero Limit is the fastest.
 type Limit struct {
@@ -37,8 +37,8 @@ type Limit struct {
 
 // A Field is a column's name and type.
 type Field struct {
-	Name string
-	Type catalog.Type
+	Name string       `json:"name"`
+	Type catalog.Type `json:"type"`
 }
 
 // A Batch is some rows of a table. All its columns are equally long.
@@ -81,7 +81,7 @@ func (b *Batch) EndRow(size int) {
 
 // Full reports whether the batch should be handed on. NULLs count too: they take room here.
 func (b *Batch) Full() bool {
-	bytes := cmp.Or(b.Limit.Bytes, targetBytes)
+	bytes := cmp.Or(b.Limit.Bytes, TargetBytes)
 	return b.bytes >= bytes || b.rows*len(b.Columns) > bytes/4 ||
 		b.rows > 0 && (b.rows == b.Limit.Rows || b.Limit.Age > 0 && time.Since(b.started) >= b.Limit.Age)
 }

@@ -36,6 +36,11 @@ func (q Quoter) Delete(t *catalog.Table, chunks []endpoint.Chunk) string {
 	return DeleteChunks(q.Qualify(t.Name), chunks)
 }
 
+// Exceeds returns a query that finds a row if the table has more than so many.
+func (q Quoter) Exceeds(t *catalog.Table, rows int64) string {
+	return fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET %d", q.Qualify(t.Name), rows)
+}
+
 // Rename returns the statement that gives a table another name in its schema.
 func (q Quoter) Rename(table catalog.Name, to string) string {
 	return "ALTER TABLE " + q.Qualify(table) + " RENAME TO " + q.Quote(to)

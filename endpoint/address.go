@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -174,6 +175,24 @@ func (a Address) String() string {
 		user = a.User + "@"
 	}
 	return a.Scheme + "://" + user + a.Host + "/" + a.Path
+}
+
+// Location gives the address so that it is the same for every user, and from every folder.
+func (a Address) Location() string {
+	if a.isFile() {
+		if path, err := filepath.Abs(a.Path); err == nil {
+			return path
+		}
+	}
+	return a.Host + "/" + a.Path
+}
+
+// Database is the name of the database, or of its file.
+func (a Address) Database() string {
+	if a.isFile() {
+		return filepath.Base(a.Path)
+	}
+	return a.Path
 }
 
 func (a Address) isFile() bool { return a.driver != nil && a.driver.Files != nil }

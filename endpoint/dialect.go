@@ -12,6 +12,8 @@ type Dialect interface {
 	Traits() Traits
 	// Quote makes a name safe for SQL.
 	Quote(name string) string
+	// Qualify quotes a name with its schema.
+	Qualify(name catalog.Name) string
 	// Legal returns a name that the engine accepts for an object of that kind, length aside.
 	Legal(kind catalog.ObjectKind, name string) string
 	// Scopes names the sets in which an object's name must be unique; the first
@@ -81,6 +83,9 @@ type Traits struct {
 	Parents ParentCheck
 	// Enforce and Overlook switch the checks of CheckEachRow on and off, for the rest of a transaction.
 	Enforce, Overlook string
+
+	// Restorer is a query for a statement that undoes what any Setup has changed since, where a transaction can hold one.
+	Restorer string
 
 	// UsualSchema is where tables go in a plan that has no target to ask.
 	UsualSchema string

@@ -71,6 +71,8 @@ type Chunk struct {
 	By   string `json:"by,omitempty"`
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+	// Column names the column that By stands for, if it is one of whole numbers that is never NULL.
+	Column string `json:"column,omitempty"`
 }
 
 // A ReadRequest names the rows and columns to read.

@@ -13,6 +13,8 @@ type Filler interface {
 	Clear(tables []*catalog.Table, quick bool) []string
 	// Delete returns the statement that removes the rows of some chunks.
 	Delete(table *catalog.Table, chunks []Chunk) string
+	// Exceeds returns a query that finds a row if the table has more than so many.
+	Exceeds(table *catalog.Table, rows int64) string
 	// Repeats returns a query that finds a row if two of the table's have the same values in columns.
 	Repeats(table *catalog.Table, columns []string) string
 	// Stage returns the statements of a temporary table, none of which ends a transaction.

@@ -4,6 +4,7 @@ package job
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -87,6 +88,30 @@ const (
 	// NoRetries is the Retries that ends a copy at the first lost connection.
 	NoRetries = -1
 )
+
+// Shaping returns the flags that decide which rows go where and as what, for those that are not at their default.
+// Two jobs with the same ones do the same work, so that one can resume the other.
+func (c *Copy) Shaping() map[string]string {
+	flags := map[string]string{}
+	for flag, values := range map[string][]string{
+		"--schema": c.Schemas, "--table": c.Tables, "--match": c.Matches, "--exclude": c.Excludes, "--key": c.Keys, "--without": Names(c.Without),
+		"--target-schema": {c.TargetSchema}, "--target-table": {c.TargetTable}, "--rename": {c.Rename}, "--dialect": {c.Dialect},
+		"--case": {unless(c.Case, CaseAuto)}, "--collation": {unless(c.Collation, CollationExact)}, "--only": {string(c.Only)},
+		"--if-exists": {unless(c.IfExists, Fail)}, "--cast": {strings.Join(c.Casts, "; ")},
+	} {
+		if text := strings.Join(slices.Sorted(slices.Values(values)), ", "); text != "" {
+			flags[flag] = text
+		}
+	}
+	return flags
+}
+
+func unless[T ~string](v, usual T) string {
+	if v == usual {
+		return ""
+	}
+	return string(v)
+}
 
 // Omits reports whether the copy leaves out p.
 func (c *Copy) Omits(p Part) bool { return slices.Contains(c.Without, p) }

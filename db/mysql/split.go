@@ -37,7 +37,7 @@ func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]e
 			return nil, err
 		}
 		if cuts, ok := split.Evenly(rows[0].text(0), rows[0].text(1), chunks, t.Rows); ok {
-			return split.At(by, cuts), nil
+			return split.Of(column, split.At(by, cuts)), nil
 		}
 	}
 	cuts, err := split.Walk(chunks, t.Rows, func(after string, skip int64) (string, error) {
@@ -48,7 +48,7 @@ func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]e
 		}
 		return bound(rows[0].text(0)), nil
 	})
-	return split.At(by, cuts), err
+	return split.Of(column, split.At(by, cuts)), err
 }
 
 // boundOf returns what writes a column's bytes as a constant that compares as

@@ -236,5 +236,5 @@ func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]e
 		rows, err := c.query(ctx, fmt.Sprintf("SELECT %s FROM ONLY %s%s ORDER BY 1 OFFSET %d LIMIT 1", by, table, dialect.If(after != "", " WHERE "+by+" > "+after), skip))
 		return strings.Join(slices.Concat(rows...), ""), err
 	})
-	return split.At(by, cuts), err
+	return split.Of(t.Column(key.Parts[0].Column), split.At(by, cuts)), err
 }

@@ -150,7 +150,12 @@ func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]e
 		rows, err := c.query(ctx, fmt.Sprintf("SELECT %s FROM %s%s ORDER BY 1 LIMIT 1 OFFSET %d", by, table, dialect.If(after != "", " WHERE "+by+" > "+after), skip))
 		return strings.Join(slices.Concat(rows...), ""), err
 	})
-	return split.At(by, cuts), err
+	// An INTEGER PRIMARY KEY is the rowid under another name.
+	var alias *catalog.Column
+	if at := slices.IndexFunc(t.Columns, func(c *catalog.Column) bool { return c.Identity != nil }); at >= 0 {
+		alias = t.Columns[at]
+	}
+	return split.Of(alias, split.At(by, cuts)), err
 }
 
 type reader struct {

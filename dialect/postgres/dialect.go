@@ -55,6 +55,7 @@ func (d *Dialect) Traits() endpoint.Traits {
 		NamedEnums: true, NamedKeys: true,
 		GeneratedColumns: d.since(12), DefaultExpressions: true, MaxIndexed: maxIndexEntry,
 		TransactionalDDL: true, Parents: endpoint.CheckEachStatement,
+		Restorer:    `SELECT format('SELECT set_config(''search_path'', %L, false)', current_setting('search_path'))`,
 		UsualSchema: "public", Session: []string{Session},
 	}
 }

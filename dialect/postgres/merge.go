@@ -32,6 +32,11 @@ func (d *Dialect) Delete(t *catalog.Table, chunks []endpoint.Chunk) string {
 	return dialect.DeleteChunks(d.only(t), chunks)
 }
 
+// Exceeds returns a query that finds a row if the table has more than so many.
+func (d *Dialect) Exceeds(t *catalog.Table, rows int64) string {
+	return fmt.Sprintf("SELECT 1 FROM %s LIMIT 1 OFFSET %d", d.only(t), rows)
+}
+
 func stageName(s endpoint.Stage) catalog.Name { return catalog.Name{Schema: "pg_temp", Name: s.Name} }
 
 // Stage takes the types and collations from the table.

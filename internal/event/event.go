@@ -24,7 +24,8 @@ const (
 	TableStarted Kind = "table started"
 	// Progress adds Rows and Bytes that are on their way. They are negative when a chunk starts again.
 	Progress Kind = "progress"
-	// ChunkDone adds the Rows, Bytes and Converted values of a chunk that is committed.
+	// ChunkDone adds the Rows, Bytes and Converted values of a chunk that is committed, and how many rows Matched a
+	// key that the target had. They are negative when a resumed run takes a chunk back.
 	ChunkDone Kind = "chunk done"
 	// TableDone ends a Table, with Took and, if it failed, Err.
 	TableDone Kind = "table done"
@@ -53,6 +54,7 @@ type Event struct {
 	Plan        *plan.Plan
 	Table       *plan.Table
 	Rows, Bytes int64
+	Matched     int64
 	Converted   []Converted
 
 	Took    time.Duration
@@ -62,8 +64,9 @@ type Event struct {
 
 // Converted counts the values of a column that a conversion changed.
 type Converted struct {
-	Column, Conversion string
-	Values             int64
+	Column     string `json:"column"`
+	Conversion string `json:"conversion"`
+	Values     int64  `json:"values"`
 }
 
 // A Handler receives events one at a time. The run waits for it, so it must be quick.

@@ -63,6 +63,9 @@ func (p *Planner) designClear(tables []*table) {
 		}
 	}
 	s := endpoint.Statement{Phase: endpoint.PhaseBefore, Step: dialect.StepClear, Object: "old rows of " + Some(names), SQL: p.Dialect.Clear(cleared, quick)}
+	if p.traits.Overlook != "" {
+		s.Setup = []string{p.traits.Overlook}
+	}
 	if slow := p.Dialect.Clear(cleared, false); !slices.Equal(slow, s.SQL) {
 		s.Fallback = slow
 	}

@@ -64,8 +64,17 @@ func globs(flag string, texts []string, relations []endpoint.Relation) (filters 
 	return filters
 }
 
+// LedgerPrefix starts the name of a run's ledger.
+const LedgerPrefix = "decant_ledger_"
+
+// workTable matches the tables that an unfinished copy has in its target, which are no part of the user's data.
+var workTable = regexp.MustCompile(`^decant_(ledger_[0-9a-f]{8}_[a-z2-7]{8}|(new|old)_[0-9a-f]{8,})$`)
+
 // Select applies a valid job's filters. A partition goes with its table.
 func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {
+	relations = slices.DeleteFunc(slices.Clone(relations), func(r endpoint.Relation) bool {
+		return workTable.MatchString(r.Name.Name) && !slices.Contains(j.Tables, r.Name.Name)
+	})
 	includes, excludes := globs("--table", j.Tables, relations), globs("--exclude", j.Excludes, relations)
 	for _, text := range j.Matches {
 		includes = append(includes, filter{flag: "--match", text: text, pattern: regexp.MustCompile(text)})

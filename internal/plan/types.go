@@ -62,12 +62,12 @@ func (c *column) readType() catalog.Type {
 
 // A Question asks for the profiles of some columns, over all the parts of a table.
 type Question struct {
-	Table catalog.Name
-	Parts []*catalog.Table
+	Table catalog.Name   `json:"table"`
+	Parts []catalog.Name `json:"parts"`
 	// Fields are to be read, and Declared are their types as the source declares them. Keyed marks the parts of unique keys.
-	Fields   []batch.Field
-	Declared []catalog.Type
-	Keyed    []bool
+	Fields   []batch.Field  `json:"fields"`
+	Declared []catalog.Type `json:"declared"`
+	Keyed    []bool         `json:"keyed"`
 
 	columns []*column
 }
@@ -78,7 +78,10 @@ func (p *Planner) ask() (questions []Question) {
 		if t.mode == skip {
 			continue
 		}
-		q := Question{Table: t.src.Name, Parts: t.parts}
+		q := Question{Table: t.src.Name}
+		for _, part := range t.parts {
+			q.Parts = append(q.Parts, part.Name)
+		}
 		requests, _ := p.requests(t)
 		for i, c := range t.columns {
 			declared := c.src.Type

@@ -1,59 +1,95 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
-	"github.com/decantdb/decant/internal/cast"
 	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/ledger"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/profile"
-	"github.com/decantdb/decant/job"
 )
 
-// makePlan connects to both sides, opens the snapshot that the copy will read, and sets r.plan.
+// makePlan sets r.plan to what a copy would do.
 func (r *run) makePlan(ctx context.Context) error {
-	in := plan.Inputs{Job: r.job}
-	source, target, err := r.parse(&in)
-	if err != nil {
+	if err := r.open(ctx); err != nil {
 		return err
 	}
-	if source.SameFile(target) {
-		return plan.Refusef("the source and the target are the same file, which cannot be written while it is read; nothing was written. Copy to another file")
-	}
-	if r.source, err = connect(ctx, r, "source", &source, endpoint.Address.OpenSource); err != nil {
+	if _, err := r.meetEarlier(ctx); err != nil {
 		return err
 	}
-	if r.job.Target != "" {
-		if err := r.openTarget(ctx, target, &in); err != nil {
-			return err
-		}
+	if len(r.job.Before) > 0 {
+		r.caveats = append(r.caveats, "The statements of --before have not run, so this is the plan for the target as it stands.")
 	}
-	r.dialect = in.Dialect
-	var planner *plan.Planner
-	var questions []plan.Question
-	err = r.step(ctx, event.Event{Section: event.Before, Step: "Read catalogs", Object: source.String()}, func() (int, error) {
+	if r.plan == nil {
+		return r.design(ctx)
+	}
+	r.plan.Caveats = append(r.plan.Caveats, r.caveats...)
+	r.emit(event.Event{Kind: event.Planned, Plan: r.plan})
+	return nil
+}
+
+// open connects to both sides, takes the snapshot that the copy will read, and starts a planner.
+func (r *run) open(ctx context.Context) error {
+	if err := r.connect(ctx); err != nil {
+		return err
+	}
+	return r.readCatalogs(ctx)
+}
+
+func (r *run) readCatalogs(ctx context.Context) error {
+	in := &r.inputs
+	return r.step(ctx, event.Event{Section: event.Before, Step: "Read catalogs", Object: r.sourceAddress.String()}, func() (_ int, err error) {
 		if in.Selection, err = r.openSnapshot(ctx); err != nil {
 			return 0, err
 		}
 		in.Source = r.snapshot.Catalog()
-		if planner, err = plan.New(in); err != nil {
+		if r.planner, err = plan.New(*in); err != nil {
 			return 0, err
 		}
-		existing := &catalog.Catalog{Schemas: []string{in.Schema}}
-		if r.target != nil {
-			if existing, err = r.target.Inspect(ctx, planner.Schemas()); err != nil {
-				return 0, fmt.Errorf("inspect the target: %w", err)
-			}
+		if err := r.refuseItself(r.planner.Targets()); err != nil {
+			return 0, err
 		}
-		questions, err = planner.Begin(existing)
-		return len(in.Source.Tables), err
+		return len(in.Source.Tables), r.inspect(ctx)
 	})
+}
+
+// inspect sets r.existing, unless that still holds.
+func (r *run) inspect(ctx context.Context) error {
+	switch {
+	case r.existing != nil:
+	case r.session == nil:
+		r.existing = &catalog.Catalog{Schemas: []string{r.inputs.Schema}}
+	default:
+		return r.retry(ctx, func(error) (err error) {
+			if r.existing, err = r.session.Inspect(ctx, r.planner.Schemas()); err != nil {
+				return fmt.Errorf("inspect the target: %w", err)
+			}
+			return nil
+		})
+	}
+	return nil
+}
+
+// design has the planner make a new plan.
+func (r *run) design(ctx context.Context) error {
+	if err := r.inspect(ctx); err != nil {
+		return err
+	}
+	questions, err := r.planner.Begin(r.existing)
+	if err == nil {
+		// The target may spell a name otherwise.
+		err = r.refuseItself(r.planner.Targets())
+	}
 	if err != nil {
 		return err
 	}
@@ -61,90 +97,77 @@ func (r *run) makePlan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.plan, err = planner.Finish(answers); r.plan == nil {
+	p, err := r.planner.Finish(answers)
+	if p == nil {
 		return err
 	}
-	r.plan.Source.Address, r.plan.Caveats = source.String(), append(r.plan.Caveats, r.snapshot.Caveats()...)
-	if r.target != nil {
-		r.plan.Target.Address = target.String()
+	r.setPlan(p)
+	p.Source.Address, p.Caveats = r.sourceAddress.String(), slices.Concat(p.Caveats, r.snapshot.Caveats(), r.caveats)
+	if r.job.Target != "" {
+		p.Target.Address = r.targetAddress.String()
 	}
-	if err == nil && r.job.Only == job.OnlyData {
-		err = r.requireEmpty(ctx)
+	if err == nil {
+		err = r.checkConditions(ctx)
 	}
-	r.emit(event.Event{Kind: event.Planned, Plan: r.plan})
+	r.emit(event.Event{Kind: event.Planned, Plan: p})
 	return err
 }
 
-// parse finds all that is wrong with the job itself, before any connection is made.
-func (r *run) parse(in *plan.Inputs) (source, target endpoint.Address, err error) {
-	if err = r.job.Validate(); err != nil {
-		return source, target, err
-	}
-	if in.Casts, err = cast.Parse(r.job.Casts); err != nil {
-		return source, target, err
-	}
-	if r.job.Dialect != "" {
-		if in.Dialect, err = endpoint.ParseDialect(r.job.Dialect); err != nil {
-			return source, target, err
+func (r *run) checkConditions(ctx context.Context) error {
+	var failed []string
+	var refusal string
+	for _, c := range r.plan.Conditions {
+		if refusal != "" && c.Refusal != refusal {
+			continue
 		}
-	}
-	if source, err = parseAddress("source", r.job.Source); err != nil {
-		return source, target, err
-	}
-	switch {
-	case r.job.Target != "":
-		target, err = parseAddress("target", r.job.Target)
-	case in.Dialect == nil || r.job.Only == job.OnlyData:
-		err = job.Usagef("give a target, or --dialect to plan new tables without one")
-	default:
-		in.Schema = in.Dialect.Traits().UsualSchema
-	}
-	return source, target, err
-}
-
-func (r *run) openTarget(ctx context.Context, address endpoint.Address, in *plan.Inputs) (err error) {
-	r.targetAddress = address
-	if r.target, err = connect(ctx, r, "target", &r.targetAddress, endpoint.Address.OpenTarget); err != nil {
-		return err
-	}
-	engine := r.target.Engine()
-	if in.Dialect != nil {
-		asked := in.Dialect.Engine()
-		if asked.Family != engine.Family {
-			return job.Usagef("--dialect %s does not fit the target, which is %s", r.job.Dialect, engine)
-		}
-		if asked.Name != engine.Name || len(asked.Version) > 0 {
-			engine.Name, engine.Version = asked.Name, asked.Version
-		}
-	}
-	if limit := r.target.Writers(); limit > 0 {
-		r.jobs = min(r.jobs, limit)
-	}
-	in.Schema = r.target.Schema()
-	in.Dialect, err = endpoint.DialectOf(engine)
-	return err
-}
-
-func (r *run) requireEmpty(ctx context.Context) error {
-	var filled []string
-	for _, t := range r.plan.Tables {
-		empty, err := r.target.Empty(ctx, t.Target)
+		met, err := r.meets(ctx, c)
 		if err != nil {
-			return fmt.Errorf("look into the target's table %s: %w", t.Target, err)
+			return fmt.Errorf("look into the target's table %s: %w", c.Table, err)
 		}
-		if !empty {
-			filled = append(filled, t.Target.String())
+		if !met {
+			failed, refusal = append(failed, c.Table.String()), c.Refusal
 		}
 	}
-	if len(filled) > 0 {
-		return plan.Refusef("--only data loads into empty tables, but the target has rows in %s; nothing was written", plan.Some(filled))
+	if failed != nil {
+		return &plan.RefusedError{Reason: fmt.Sprintf(refusal, plan.Some(failed)), Exists: r.plan.Tables[0].Mode == plan.Fill}
+	}
+	return nil
+}
+
+func (r *run) meets(ctx context.Context, c plan.Condition) (bool, error) {
+	if c.Query == "" {
+		return r.session.Empty(ctx, c.Table)
+	}
+	rows, err := r.session.Query(ctx, c.Query)
+	return len(rows) == 0, err
+}
+
+// noRows is a stream without any.
+type noRows struct{}
+
+func (noRows) Next() (*batch.Batch, error) { return nil, io.EOF }
+
+// tryWrites makes sure that a table which is to lose its rows can be given new ones.
+func (r *run) tryWrites(ctx context.Context) error {
+	undo := errors.New("it was only a trial")
+	for _, t := range r.plan.Tables {
+		if t.Mode != plan.Truncate {
+			continue
+		}
+		err := r.session.Transact(ctx, func(tx endpoint.Session) error {
+			_, err := tx.Write(ctx, endpoint.WriteRequest{Table: t.Into, Fields: t.Load.WriteFields()}, noRows{})
+			return cmp.Or(err, undo)
+		})
+		if !errors.Is(err, undo) {
+			return fmt.Errorf("target: table %s cannot be loaded, so no table was emptied: %w", t.Target, err)
+		}
 	}
 	return nil
 }
 
 // answer scans the columns that the planner asks about, within the snapshot.
 func (r *run) answer(ctx context.Context, questions []plan.Question) ([][]*catalog.Profile, error) {
-	if len(questions) == 0 {
+	if r.probes = nil; len(questions) == 0 {
 		return nil, nil
 	}
 	answers := make([][]*catalog.Profile, len(questions))
@@ -161,7 +184,13 @@ func (r *run) answer(ctx context.Context, questions []plan.Question) ([][]*catal
 		}
 		return len(questions), group.Wait()
 	})
-	return answers, err
+	if err != nil {
+		return nil, err
+	}
+	for i, q := range questions {
+		r.probes = append(r.probes, ledger.Probe{Question: q, Answer: digestOf(answers[i])})
+	}
+	return answers, nil
 }
 
 func (r *run) scan(ctx context.Context, q plan.Question) ([]*catalog.Profile, error) {
@@ -170,14 +199,17 @@ func (r *run) scan(ctx context.Context, q plan.Question) ([]*catalog.Profile, er
 		profilers[i] = profile.New(declared, q.Keyed[i])
 	}
 	for _, part := range q.Parts {
-		err := r.read(ctx, endpoint.ReadRequest{Table: part, Fields: q.Fields}, func(rows endpoint.Batches) error {
-			return endpoint.Each(rows, func(b *batch.Batch) error {
-				for i, p := range profilers {
-					p.Add(b.Columns[i])
-				}
-				return nil
-			})
+		reader, err := r.snapshot.Read(ctx, endpoint.ReadRequest{Table: r.tables[part], Fields: q.Fields})
+		if err != nil {
+			return nil, err
+		}
+		err = endpoint.Each(reader, func(b *batch.Batch) error {
+			for i, p := range profilers {
+				p.Add(b.Columns[i])
+			}
+			return nil
 		})
+		_ = reader.Close() // it has only read
 		if err != nil {
 			return nil, err
 		}

@@ -4,7 +4,6 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/ledger"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
 )
@@ -23,6 +23,8 @@ type Options struct {
 	Events event.Handler
 	// Password is asked when a server refuses a login for which the address gave no password.
 	Password func(address string) (string, error)
+	// Transaction stands in for the job's Target, and makes it Atomic. Its owner commits.
+	Transaction endpoint.Target
 }
 
 // A run is one job on its way.
@@ -31,26 +33,77 @@ type run struct {
 	options Options
 	jobs    int
 	emitMu  sync.Mutex
+	// dry means that nothing may be written.
+	dry bool
 
-	source   endpoint.Source
-	snapshot endpoint.Snapshot
-	target   endpoint.Target
-	dialect  endpoint.Dialect
-	tables   map[catalog.Name]*catalog.Table
-	plan     *plan.Plan
-	// targetAddress has any password that was asked for.
-	targetAddress endpoint.Address
+	// The addresses have any password that was asked for.
+	sourceAddress, targetAddress endpoint.Address
+	source                       endpoint.Source
+	identity                     []string
+	snapshot                     endpoint.Snapshot
+	tables                       map[catalog.Name]*catalog.Table
+	target                       endpoint.Target
+	dialect                      endpoint.Dialect
+	// session is the target, or while undecided the one transaction that holds all the work.
+	session   endpoint.Session
+	undecided bool
+	// restore undoes the settings that the plan's statements make within that transaction.
+	restore []string
+
+	inputs  plan.Inputs
+	planner *plan.Planner
+	// existing is what the target holds; nil once that may have changed.
+	existing  *catalog.Catalog
+	probes    []ledger.Probe
+	caveats   []string
+	plan      *plan.Plan
+	positions map[*plan.Table]int
+
+	ledger  *ledger.Ledger
+	account account
+	// resumed means that the ledger has work from before the present snapshot, of which findings says what cannot stay.
+	resumed  bool
+	findings []*finding
+	// interrupted is the statement of PhaseBefore that may have run without its entry, or -1. unsure means that one of this process has.
+	interrupted int
+	unsure      bool
+	// refused holds the positions of the statements that have failed without ending the run.
+	refused sync.Map
+	// loaded means that all rows are in, and ranBefore that a hook has run.
+	loaded, ranBefore bool
+	// failed tells of the table whose error ended the last pass.
+	failed func()
 }
 
 // maxDefaultJobs keeps a big machine from taking more connections than a server is likely to spare.
 const maxDefaultJobs = 8
 
 func newRun(j *job.Copy, options Options) *run {
-	r := &run{job: j, options: options, jobs: j.Jobs}
-	if r.jobs == 0 {
+	r := &run{job: j, options: options, jobs: j.Jobs, interrupted: -1, account: account{reported: map[string][]ledger.Tally{}}}
+	if options.Transaction != nil {
+		atomic := *j
+		atomic.Atomic, r.job = true, &atomic
+	}
+	if r.job.Atomic {
+		r.jobs = 1
+	} else if r.jobs == 0 {
 		r.jobs = min(max(runtime.GOMAXPROCS(0), 2), maxDefaultJobs)
 	}
 	return r
+}
+
+func (r *run) setPlan(p *plan.Plan) {
+	r.plan, r.positions = p, map[*plan.Table]int{}
+	for i, t := range p.Tables {
+		r.positions[t] = i
+	}
+}
+
+// position is a table's place in the plan, by which the ledger knows it.
+func (r *run) position(t *plan.Table) int { return r.positions[t] }
+
+func (r *run) notice(format string, args ...any) {
+	r.emit(event.Event{Kind: event.Notice, Message: fmt.Sprintf(format, args...)})
 }
 
 // Plan says what Copy would do, and writes nothing. With a job's Dialect, its Target may be empty.
@@ -58,21 +111,9 @@ func newRun(j *job.Copy, options Options) *run {
 func Plan(ctx context.Context, j *job.Copy, options Options) (*plan.Plan, error) {
 	r := newRun(j, options)
 	defer r.close()
+	r.dry = true
 	err := guard(func() error { return r.makePlan(ctx) })()
 	return r.plan, cause(ctx, err)
-}
-
-// Copy carries out a job. Objects that fail once the rows are in do not stop it; they are events with an Err.
-func Copy(ctx context.Context, j *job.Copy, options Options) error {
-	if j.Target == "" {
-		return job.Usagef("a copy needs a target")
-	}
-	r := newRun(j, options)
-	defer r.close()
-	if err := guard(func() error { return r.makePlan(ctx) })(); err != nil {
-		return cause(ctx, err)
-	}
-	return r.execute(ctx)
 }
 
 // Inspect describes the tables that a job selects. Its Target is ignored.
@@ -82,12 +123,12 @@ func Inspect(ctx context.Context, j *job.Copy, options Options) (*catalog.Catalo
 	if err := j.Validate(); err != nil {
 		return nil, err
 	}
-	address, err := parseAddress("source", j.Source)
-	if err != nil {
+	var err error
+	if r.sourceAddress, err = parseAddress("source", j.Source, j.SourceSettings); err != nil {
 		return nil, err
 	}
 	r.jobs = 1
-	if r.source, err = connect(ctx, r, "source", &address, endpoint.Address.OpenSource); err != nil {
+	if err := r.openSource(ctx); err != nil {
 		return nil, cause(ctx, err)
 	}
 	err = guard(func() error {
@@ -150,28 +191,4 @@ func (r *run) step(ctx context.Context, e event.Event, work func() (int, error))
 	}
 	r.emit(e)
 	return err
-}
-
-func parseAddress(side, text string) (endpoint.Address, error) {
-	address, err := endpoint.ParseAddress(text)
-	if err != nil {
-		return address, fmt.Errorf("%s: %w", side, err)
-	}
-	return address, nil
-}
-
-func connect[T any](ctx context.Context, r *run, side string, address *endpoint.Address, open func(endpoint.Address, context.Context) (T, error)) (T, error) {
-	opened, err := open(*address, ctx)
-	if errors.Is(err, endpoint.ErrLogin) && address.Password == "" && r.options.Password != nil {
-		password, askErr := r.options.Password(address.String())
-		if askErr != nil {
-			return opened, askErr
-		}
-		address.Password = endpoint.Secret(password)
-		opened, err = open(*address, ctx)
-	}
-	if err != nil {
-		return opened, fmt.Errorf("%s %s: %w", side, address, err)
-	}
-	return opened, nil
 }

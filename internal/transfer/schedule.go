@@ -3,35 +3,14 @@ package transfer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
 	"time"
 
-	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/event"
-	"github.com/decantdb/decant/internal/plan"
 )
-
-// A load is one table's way through its stages: split, chunks, finish.
-type load struct {
-	*plan.Table
-	finish []endpoint.Statement
-
-	started time.Time
-	split   bool
-	// waiting holds the chunks that have not begun; busy counts the table's tasks that have.
-	waiting      []piece
-	busy         int
-	loaded, done bool
-}
-
-// A piece is a chunk of one of the source tables that fill a target table.
-type piece struct {
-	part  *catalog.Table
-	chunk endpoint.Chunk
-}
 
 // A task is work for one goroutine. The scheduler calls then when it has succeeded.
 type task struct {
@@ -47,39 +26,20 @@ type schedule struct {
 	*run
 	// open holds the loads that are not done, biggest first.
 	all, open []*load
-	byName    map[catalog.Name]*load
 	reading   int
+	// failed is the load whose rows ended the schedule.
+	failed *load
 }
 
 func (r *run) newSchedule() *schedule {
-	s := &schedule{run: r, byName: map[catalog.Name]*load{}}
-	for _, t := range r.plan.Tables {
-		l := &load{Table: t}
-		s.all, s.byName[t.Target] = append(s.all, l), l
-	}
-	for _, statement := range r.plan.Statements {
-		if statement.Phase == endpoint.PhaseTable {
-			l := s.byName[statement.Table]
-			l.finish = append(l.finish, statement)
-		}
-	}
+	s := &schedule{run: r, all: loadsOf(r.plan)}
 	s.open = slices.Clone(s.all)
-	slices.SortStableFunc(s.open, func(a, b *load) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	slices.SortStableFunc(s.open, func(a, b *load) int { return cmp.Compare(b.bytes, a.bytes) })
 	return s
 }
 
 func (s *schedule) loaded() bool {
 	return !slices.ContainsFunc(s.all, func(l *load) bool { return !l.loaded })
-}
-
-// filled names the tables that may have got rows.
-func (s *schedule) filled() (names []string) {
-	for _, l := range s.all {
-		if !l.started.IsZero() {
-			names = append(names, l.Target.String())
-		}
-	}
-	return names
 }
 
 // execute returns the first error, once every task has ended.
@@ -120,7 +80,7 @@ func (s *schedule) execute(ctx context.Context) (first error) {
 		default:
 			if first = r.err; r.reads && ctx.Err() == nil {
 				s.begin(r.load)
-				s.emit(event.Event{Kind: event.TableDone, Table: r.load.Table, Took: time.Since(r.load.started), Err: r.err})
+				s.failed = r.load
 			}
 			cancel()
 		}
@@ -135,9 +95,9 @@ func (s *schedule) next() *task {
 		case l.loaded && l.busy == 0:
 			return s.finishTask(l)
 		case !canRead:
-		case len(l.waiting) > 0:
-			return s.chunkTask(l)
-		case !l.split && l.busy == 0 && !slices.ContainsFunc(l.After, func(name catalog.Name) bool { return !s.byName[name].done }):
+		case len(l.waiting) > 0 && (l.busy == 0 || !l.serial.Load()):
+			return s.unitTask(l)
+		case !l.split && l.busy == 0 && !slices.ContainsFunc(l.after, func(parent *load) bool { return !parent.done }):
 			return s.splitTask(l)
 		}
 	}
@@ -145,15 +105,15 @@ func (s *schedule) next() *task {
 }
 
 func (s *schedule) splitTask(l *load) *task {
-	var pieces []piece
+	var units []*unit
 	return &task{
 		load: l, reads: true,
 		work: func(ctx context.Context) (err error) {
-			pieces, err = s.split(ctx, l.Table)
+			units, err = s.units(ctx, l)
 			return err
 		},
 		then: func() {
-			if l.split, l.waiting = true, pieces; len(pieces) == 0 {
+			if l.split, l.waiting = true, units; len(units) == 0 {
 				s.begin(l)
 				s.advance(l)
 			}
@@ -161,24 +121,41 @@ func (s *schedule) splitTask(l *load) *task {
 	}
 }
 
-// begin starts a table's clock, unless it is running.
+// begin starts a load's clock, unless it is running.
 func (s *schedule) begin(l *load) {
-	if l.started.IsZero() {
-		l.started = time.Now()
-		s.emit(event.Event{Kind: event.TableStarted, Table: l.Table, Count: int64(len(l.waiting))})
+	if !l.started.IsZero() {
+		return
+	}
+	l.started = time.Now()
+	for _, t := range l.tables {
+		s.emit(event.Event{Kind: event.TableStarted, Table: t, Count: int64(len(l.waiting))})
 	}
 }
 
-func (s *schedule) chunkTask(l *load) *task {
+// end stops a load's clock. An error counts for the one of its tables that was being written.
+func (s *schedule) end(l *load, err error) {
+	at, _ := errors.AsType[*tableError](err)
+	for i, t := range l.tables {
+		e := event.Event{Kind: event.TableDone, Table: t, Took: time.Since(l.started)}
+		if at == nil && i == 0 || at != nil && at.table == t {
+			e.Err = err
+		}
+		if err == nil || e.Err != nil {
+			s.emit(e)
+		}
+	}
+}
+
+func (s *schedule) unitTask(l *load) *task {
 	s.begin(l)
-	p := l.waiting[0]
+	u := l.waiting[0]
 	l.waiting = l.waiting[1:]
-	return &task{load: l, reads: true, work: func(ctx context.Context) error { return s.copyChunk(ctx, l.Table, p) }, then: func() { s.advance(l) }}
+	return &task{load: l, reads: true, work: func(ctx context.Context) error { return s.commit(ctx, u) }, then: func() { s.advance(l) }}
 }
 
 func (s *schedule) advance(l *load) {
 	if l.loaded = l.busy == 0 && len(l.waiting) == 0; l.loaded {
-		s.emit(event.Event{Kind: event.TableDone, Table: l.Table, Took: time.Since(l.started)})
+		s.end(l, nil)
 	}
 }
 
@@ -186,8 +163,8 @@ func (s *schedule) finishTask(l *load) *task {
 	return &task{
 		load: l,
 		work: func(ctx context.Context) error {
-			for _, statement := range l.finish {
-				if err := s.apply(ctx, statement, l.Table); err != nil {
+			for _, at := range l.finish {
+				if err := s.apply(ctx, at, l.tables[0]); err != nil {
 					return err
 				}
 			}

@@ -23,6 +23,13 @@ type unlucky struct {
 	read   chan struct{}
 }
 
+// Transact is no transaction, so that two can be open at once.
+func (u *unlucky) Transact(_ context.Context, work func(endpoint.Session) error) error { return work(u) }
+
+func (u *unlucky) Exec(ctx context.Context, statements ...string) error {
+	return u.Target.Exec(context.WithoutCancel(ctx), statements...)
+}
+
 func init() {
 	endpoint.Register(&endpoint.Driver{
 		Schemes: []string{"unlucky"}, Files: func(string) bool { return false },
@@ -39,23 +46,19 @@ func init() {
 
 func (*unlucky) Writers() int { return 0 }
 
-type batchesFunc func() (*batch.Batch, error)
-
-func (f batchesFunc) Next() (*batch.Batch, error) { return f() }
-
-func (u *unlucky) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
+func (u *unlucky) Write(ctx context.Context, _ endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
 	if u.writes.Add(1) == 1 {
 		<-u.read
 		return 0, errChunk
 	}
-	return u.Target.Write(context.WithoutCancel(ctx), request, batchesFunc(func() (*batch.Batch, error) {
-		b, err := rows.Next()
-		if err != nil {
-			close(u.read)
-			<-ctx.Done()
-		}
-		return b, err
-	}))
+	var count int64
+	err := endpoint.Each(rows, func(b *batch.Batch) error {
+		count += int64(b.Len())
+		return nil
+	})
+	close(u.read)
+	<-ctx.Done()
+	return count, err
 }
 
 func TestLateChunkDoesNotCompleteAFailedTable(t *testing.T) {

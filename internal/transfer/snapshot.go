@@ -45,7 +45,7 @@ func (r *run) takeSnapshot(ctx context.Context, selection *plan.Selection) (err 
 	if err != nil {
 		return err
 	}
-	r.tables = map[catalog.Name]*catalog.Table{}
+	r.snapshot, r.tables = pace(r.snapshot, r.job), map[catalog.Name]*catalog.Table{}
 	for _, t := range r.snapshot.Catalog().Tables {
 		r.tables[t.Name] = t
 	}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )
@@ -21,6 +22,14 @@ func At(by string, cuts []string) []endpoint.Chunk {
 	}
 	for i, cut := range cuts {
 		chunks[i].To, chunks[i+1].From = cut, cut
+	}
+	return chunks
+}
+
+// Of marks chunks as cut by a column, if that holds whole numbers.
+func Of(column *catalog.Column, chunks []endpoint.Chunk) []endpoint.Chunk {
+	for i := 0; i < len(chunks) && column != nil && column.Type.Kind == catalog.Int; i++ {
+		chunks[i].Column = column.Name
 	}
 	return chunks
 }

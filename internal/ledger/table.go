@@ -1,0 +1,173 @@
+package ledger
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/plan"
+)
+
+const (
+	entryColumn, dataColumn = "entry", "data"
+	// The header is cut into entries that fit the smallest packet that servers allow by default.
+	headerEntry = "header/"
+	headerPiece = 512 << 10
+	// sealEntry follows the header, and gives the format's version and the header's digest.
+	sealEntry = "ledger"
+)
+
+type seal struct {
+	Version int    `json:"version"`
+	Digest  string `json:"digest"`
+}
+
+// Errors of Open.
+var (
+	// ErrBlank is a ledger whose run ended, or still is, before it did anything else.
+	ErrBlank = errors.New("it has no header")
+	// ErrNewer is a ledger that this release cannot read.
+	ErrNewer = errors.New("a later release of decant wrote it")
+)
+
+// A name has a digest of the job, then a random part that changes with each takeover.
+var namePattern = regexp.MustCompile(`^` + plan.LedgerPrefix + `([0-9a-f]{8})_[a-z2-7]{8}$`)
+
+// Is reports whether a table is named like a ledger.
+func Is(table catalog.Name) bool { return namePattern.MatchString(table.Name) }
+
+// Owns reports whether a ledger's name shows it to be one of this job's.
+func (j *Job) Owns(table catalog.Name) bool { return strings.HasPrefix(table.Name, j.prefix()) }
+
+func (j *Job) prefix() string {
+	return plan.LedgerPrefix + Digest([]any{j.Address, j.Flags})[:8] + "_"
+}
+
+// Random returns a short name that is new.
+func Random() string { return strings.ToLower(rand.Text()[:8]) }
+
+// Create makes a ledger in a schema. It returns one that has a name even if it fails, so that it can be dropped.
+func Create(ctx context.Context, s endpoint.Session, d endpoint.Dialect, schema string, header Header) (*Ledger, error) {
+	header.Version = Version
+	l, packed := InMemory(header), header.pack()
+	l.dialect, l.Table = d, catalog.Name{Schema: schema, Name: header.Job.prefix() + Random()}
+	sealed := seal{Version: Version, Digest: digest(packed)}
+	statements := l.definition(sealed.Digest)
+	for i, piece := range slices.Collect(slices.Chunk(packed, headerPiece)) {
+		statements = append(statements, l.insert(headerEntry+strconv.Itoa(i), piece))
+	}
+	return l, s.Exec(ctx, append(statements, l.insert(sealEntry, encode(sealed)))...)
+}
+
+// definition puts the header's digest in the table's comment, which one who may only change its rows cannot alter.
+func (l *Ledger) definition(digest string) (sql []string) {
+	d := l.dialect
+	t := &catalog.Table{
+		Name: l.Table, Comment: dialect.If(d.Traits().Comments, "An unfinished decant copy: --resume goes on with it. "+digest),
+		Columns: []*catalog.Column{
+			{Name: entryColumn, Type: catalog.Type{Kind: catalog.Text, Length: 100}, NotNull: true},
+			{Name: dataColumn, Type: catalog.Type{Kind: catalog.Text}, NotNull: true},
+		},
+		Indexes: []*catalog.Index{{Name: dialect.If(d.Traits().NamedKeys, l.Table.Name+"_pkey"), Primary: true, Unique: true, Parts: []catalog.IndexPart{{Column: entryColumn}}}},
+	}
+	requests := []endpoint.ColumnRequest{{Column: t.Columns[0], KeyParts: 1, Indexed: true}, {Column: t.Columns[1]}}
+	for i, m := range d.MapColumns(requests, []endpoint.Key{{Columns: []int{0}}}) {
+		t.Columns[i].Type, t.Columns[i].Collation = m.Type, m.Collation
+	}
+	for _, s := range d.Script(&catalog.Catalog{Engine: d.Engine(), Tables: []*catalog.Table{t}}, catalog.Engine{}) {
+		if s.Step != dialect.StepStatistics {
+			sql = append(sql, s.SQL...)
+		}
+	}
+	return sql
+}
+
+// Open reads the ledger in a table. With an error it returns one that can only be dropped.
+func Open(ctx context.Context, s endpoint.Session, d endpoint.Dialect, table *catalog.Table) (*Ledger, error) {
+	l := &Ledger{Table: table.Name, dialect: d}
+	pieces, err := l.read(ctx, s)
+	if err != nil {
+		return l, err
+	}
+	var sealed seal
+	var packed []byte
+	for i := range len(pieces) {
+		packed = append(packed, pieces[headerEntry+strconv.Itoa(i)]...)
+	}
+	switch {
+	case !l.Has(sealEntry):
+		return l, ErrBlank
+	case l.Get(sealEntry, &sealed) && sealed.Version > Version:
+		return l, ErrNewer
+	case sealed.Digest != digest(packed) || d.Traits().Comments && !strings.HasSuffix(table.Comment, sealed.Digest):
+		return l, errors.New("it has been changed by hand")
+	}
+	if err := l.Header.unpack(packed); err != nil || l.Header.Plan == nil {
+		return l, errors.Join(errors.New("its header cannot be read"), err)
+	}
+	return l, nil
+}
+
+// read loads the entries, and returns the pieces of the header apart.
+func (l *Ledger) read(ctx context.Context, s endpoint.Session) (pieces map[string][]byte, err error) {
+	rows, err := s.Query(ctx, fmt.Sprintf("SELECT %s, %s FROM %s", l.dialect.Quote(entryColumn), l.dialect.Quote(dataColumn), l.table()))
+	if err != nil {
+		return nil, err
+	}
+	entries, pieces := map[string][]byte{}, map[string][]byte{}
+	for _, row := range rows {
+		into := entries
+		if strings.HasPrefix(row[0], headerEntry) {
+			into = pieces
+		}
+		if into[row[0]], err = base64.StdEncoding.DecodeString(row[1]); err != nil {
+			return nil, fmt.Errorf("its entry %q has been changed by hand", row[0])
+		}
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.entries = entries
+	return pieces, nil
+}
+
+// Takeover returns a function that makes the ledger this process's, and may be called again if it fails. It renames
+// the table, which waits for the open transactions of any earlier process, and fails all its later ones.
+func (l *Ledger) Takeover() func(context.Context, endpoint.Session) error {
+	from := l.Table
+	to := catalog.Name{Schema: from.Schema, Name: from.Name[:strings.LastIndexByte(from.Name, '_')+1] + Random()}
+	return func(ctx context.Context, s endpoint.Session) error {
+		switch err := s.Exec(ctx, l.dialect.Rename(from, to.Name)); {
+		case errors.Is(err, endpoint.ErrDenied):
+			// Each entry still fences its own work.
+		case err == nil, errors.Is(err, endpoint.ErrMissing), errors.Is(err, endpoint.ErrExists): // an attempt whose answer was lost may have renamed it
+			l.Table = to
+		default:
+			return fmt.Errorf("take over the ledger %s: %w", from, err)
+		}
+		_, err := l.read(ctx, s)
+		if errors.Is(err, endpoint.ErrMissing) {
+			return ErrTakenOver
+		}
+		return err
+	}
+}
+
+// Drop removes the table, if it is there.
+func (l *Ledger) Drop(ctx context.Context, s endpoint.Session) error {
+	if !l.Durable() {
+		return nil
+	}
+	if err := s.Exec(ctx, "DROP TABLE "+l.table()); !errors.Is(err, endpoint.ErrMissing) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/cast"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/job"
+)
+
+// connect opens both sides.
+func (r *run) connect(ctx context.Context) error {
+	if err := r.parse(); err != nil {
+		return err
+	}
+	if r.sourceAddress.SameFile(r.targetAddress) {
+		return plan.Refusef("the source and the target are the same file, which cannot be written while it is read; nothing was written. Copy to another file")
+	}
+	if err := r.openSource(ctx); err != nil {
+		return err
+	}
+	if r.job.Target != "" || r.options.Transaction != nil {
+		if err := r.openTarget(ctx); err != nil {
+			return err
+		}
+	}
+	r.dialect = r.inputs.Dialect
+	return nil
+}
+
+// parse finds all that is wrong with the job itself, before any connection is made.
+func (r *run) parse() (err error) {
+	in, lent := &r.inputs, r.options.Transaction != nil
+	in.Job = r.job
+	if lent && (r.job.Target != "" || r.job.Resume || r.job.Verify || len(r.job.TargetSettings) > 0) {
+		return job.Usagef("a copy within the caller's transaction takes no Target, TargetSettings, Resume or Verify")
+	}
+	if err = r.job.Validate(); err != nil {
+		return err
+	}
+	if in.Casts, err = cast.Parse(r.job.Casts); err != nil {
+		return err
+	}
+	if r.job.Dialect != "" {
+		if in.Dialect, err = endpoint.ParseDialect(r.job.Dialect); err != nil {
+			return err
+		}
+	}
+	if r.sourceAddress, err = parseAddress("source", r.job.Source, r.job.SourceSettings); err != nil {
+		return err
+	}
+	switch {
+	case lent:
+	case r.job.Target != "":
+		r.targetAddress, err = parseAddress("target", r.job.Target, r.job.TargetSettings)
+	case in.Dialect == nil || r.job.Only == job.OnlyData:
+		err = job.Usagef("give a target, or --dialect to plan new tables without one")
+	default:
+		in.Schema = in.Dialect.Traits().UsualSchema
+	}
+	return err
+}
+
+func parseAddress(side, text string, settings []string) (endpoint.Address, error) {
+	address, err := endpoint.ParseAddress(text)
+	if err != nil {
+		return address, fmt.Errorf("%s: %w", side, err)
+	}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		address.Settings = append(address.Settings, endpoint.Setting{Name: strings.TrimSpace(name), Value: strings.TrimSpace(value)})
+	}
+	return address, nil
+}
+
+func (r *run) openSource(ctx context.Context) error {
+	source, err := dial(ctx, r, "source", &r.sourceAddress, endpoint.Address.OpenSource)
+	if err == nil {
+		r.source, r.identity = source, source.Identity()
+	}
+	return err
+}
+
+func (r *run) openTarget(ctx context.Context) (err error) {
+	if r.target = r.options.Transaction; r.target == nil {
+		if r.target, err = dial(ctx, r, "target", &r.targetAddress, endpoint.Address.OpenTarget); err != nil {
+			return err
+		}
+	}
+	in, engine := &r.inputs, r.target.Engine()
+	if in.Dialect != nil {
+		asked := in.Dialect.Engine()
+		if asked.Family != engine.Family {
+			return job.Usagef("--dialect %s does not fit the target, which is %s", r.job.Dialect, engine)
+		}
+		if asked.Name != engine.Name || len(asked.Version) > 0 {
+			engine.Name, engine.Version = asked.Name, asked.Version
+		}
+	}
+	if limit := r.target.Writers(); limit > 0 {
+		r.jobs = min(r.jobs, limit)
+	}
+	r.session, in.Schema = r.target, r.target.Schema()
+	in.Dialect, err = endpoint.DialectOf(engine)
+	return err
+}
+
+func dial[T any](ctx context.Context, r *run, side string, address *endpoint.Address, open func(endpoint.Address, context.Context) (T, error)) (T, error) {
+	opened, err := open(*address, ctx)
+	if errors.Is(err, endpoint.ErrLogin) && address.Password == "" && r.options.Password != nil {
+		password, askErr := r.options.Password(address.String())
+		if askErr != nil {
+			return opened, askErr
+		}
+		address.Password = endpoint.Secret(password)
+		opened, err = open(*address, ctx)
+	}
+	if err != nil {
+		return opened, fmt.Errorf("%s %s: %w", side, address, err)
+	}
+	return opened, nil
+}

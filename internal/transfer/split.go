@@ -1,0 +1,87 @@
+package transfer
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/ledger"
+	"github.com/decantdb/decant/internal/plan"
+)
+
+// By default a table is cut into a few chunks for each job, so that all end at
+// about the same time, within these sizes.
+const (
+	chunksPerJob  = 4
+	minChunkBytes = 8 << 20
+	maxChunkBytes = 256 << 20
+	maxChunks     = 100_000
+)
+
+// split cuts a table into pieces.
+func (r *run) split(ctx context.Context, t *plan.Table) (pieces []ledger.Piece, err error) {
+	size := r.job.ChunkBytes
+	if size == 0 {
+		size = min(max(t.Bytes/int64(chunksPerJob*r.jobs), minChunkBytes), maxChunkBytes)
+	}
+	splitter, canSplit := r.snapshot.(endpoint.Splitter)
+	for _, name := range t.Parts {
+		part := r.tables[name]
+		var chunks []endpoint.Chunk
+		if count := min((part.Bytes+size-1)/size, maxChunks); canSplit && count > 1 && !t.Whole {
+			err := r.retry(ctx, func(error) (err error) {
+				chunks, err = splitter.Split(ctx, part, int(count))
+				return err
+			})
+			if err != nil {
+				return nil, fmt.Errorf("source: split table %s: %w", name, err)
+			}
+		}
+		if len(chunks) == 0 {
+			chunks = []endpoint.Chunk{{}}
+		}
+		for _, chunk := range chunks {
+			pieces = append(pieces, ledger.Piece{Part: name, Chunk: chunk})
+		}
+	}
+	return pieces, nil
+}
+
+// recordedPieces returns the pieces that the ledger's entries of a table are about. Only several are worth an entry of their own.
+func (r *run) recordedPieces(t *plan.Table) (pieces []ledger.Piece) {
+	if at := r.position(t); !r.ledger.Get(ledger.Cuts(at), &pieces) && r.ledger.Has(ledger.Rows(at, 0)) {
+		return []ledger.Piece{{Part: t.Parts[0]}}
+	}
+	return pieces
+}
+
+// units returns the transactions that a load still needs.
+func (r *run) units(ctx context.Context, l *load) (units []*unit, err error) {
+	if l.entry != "" {
+		u := &unit{load: l, entry: l.entry}
+		if r.ledger.Has(u.entry) {
+			return nil, nil
+		}
+		for _, t := range l.tables {
+			pieces, err := r.split(ctx, t)
+			if err != nil {
+				return nil, err
+			}
+			u.shares = append(u.shares, share{t, pieces})
+		}
+		return []*unit{u}, nil
+	}
+	t := l.tables[0]
+	at, pieces := r.position(t), r.recordedPieces(t)
+	if pieces == nil {
+		if pieces, err = r.split(ctx, t); err == nil && len(pieces) > 1 {
+			err = r.record(ctx, ledger.Cuts(at), pieces)
+		}
+	}
+	for i := range pieces {
+		if entry := ledger.Rows(at, i); !r.ledger.Has(entry) {
+			units = append(units, &unit{load: l, entry: entry, shares: []share{{t, pieces[i : i+1]}}})
+		}
+	}
+	return units, err
+}

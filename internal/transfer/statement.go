@@ -1,0 +1,183 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/ledger"
+	"github.com/decantdb/decant/internal/plan"
+)
+
+// patience is how long a cancelled run waits to learn what became of a statement.
+const patience = 5 * time.Second
+
+// outlasting returns a context that ends a little after ctx, so that a cancelled run knows what it has made.
+func outlasting(ctx context.Context) (context.Context, context.CancelFunc) {
+	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(patience, cancel) })
+	return patient, func() { stop(); cancel() }
+}
+
+func (r *run) applyPhase(ctx context.Context, phase endpoint.Phase) error {
+	for at, s := range r.plan.Statements {
+		if s.Phase == phase {
+			if err := r.apply(ctx, at, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// apply runs one of the plan's statements, unless it has run. It may be one that finishes the table of.
+// Only the errors that must end the run are returned.
+func (r *run) apply(ctx context.Context, at int, of *plan.Table) error {
+	s, entry := r.plan.Statements[at], ledger.Step(at)
+	if _, refused := r.refused.Load(at); refused || r.ledger.Has(entry) {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// Where a statement commits before its entry, the earlier process may have got no further than that.
+	maybe := r.resumed && (s.Phase != endpoint.PhaseBefore || at == r.interrupted)
+	err := r.perform(ctx, s, entry, of, maybe)
+	if err == nil {
+		return nil
+	}
+	if r.ends(ctx, s, err) {
+		return fmt.Errorf("target: %s: %w", s.Object, err)
+	}
+	r.refused.Store(at, true)
+	return r.record(ctx, ledger.Failed(at), nil)
+}
+
+// ends reports whether the failure of a statement must end the run.
+func (r *run) ends(ctx context.Context, s endpoint.Statement, err error) bool {
+	return s.Phase == endpoint.PhaseBefore || s.Phase == endpoint.PhasePublish || s.Essential || r.undecided || ctx.Err() != nil ||
+		passing(err) || errors.Is(err, endpoint.ErrFull) || errors.Is(err, ledger.ErrTakenOver)
+}
+
+// perform runs a statement as a step, and enters it in the ledger if entry is not empty. maybe means that it may have run before.
+func (r *run) perform(ctx context.Context, s endpoint.Statement, entry string, of *plan.Table, maybe bool) error {
+	e := event.Event{Section: event.After, Step: s.Step, Object: s.Object, Table: of}
+	if s.Phase == endpoint.PhaseBefore {
+		e.Section = event.Before
+	}
+	return r.step(ctx, e, func() (int, error) {
+		err := r.retry(ctx, func(last error) error {
+			maybe = maybe || errors.Is(last, endpoint.ErrConnection)
+			if s.Phase != endpoint.PhaseBefore && s.Phase != endpoint.PhasePublish {
+				return r.attemptStatement(ctx, s, entry, maybe)
+			}
+			patient, cancel := outlasting(ctx)
+			defer cancel()
+			err := r.attemptStatement(patient, s, entry, maybe)
+			r.unsure = err != nil && (patient.Err() != nil || errors.Is(err, endpoint.ErrConnection))
+			return err
+		})
+		if err != nil && s.Advice != "" && !passing(err) {
+			err = fmt.Errorf("%w; %s", err, s.Advice)
+		}
+		return 1, err
+	})
+}
+
+func (r *run) attemptStatement(ctx context.Context, s endpoint.Statement, entry string, maybe bool) error {
+	if s.Violations != "" {
+		if err := r.findViolations(ctx, s); err != nil {
+			return err
+		}
+	}
+	// A user who may not ask is left to try.
+	if s.Needless != "" {
+		if rows, err := r.session.Query(ctx, s.Needless); err == nil && len(rows) > 0 {
+			s.SQL = nil
+		}
+	}
+	err := r.execEntered(ctx, s, s.SQL, entry, maybe)
+	if errors.Is(err, endpoint.ErrDenied) && s.Fallback != nil {
+		err = r.execEntered(ctx, s, s.Fallback, entry, maybe)
+	}
+	if err == nil && entry != "" {
+		r.ledger.Committed(entry, nil)
+	}
+	return err
+}
+
+// execEntered runs some SQL of a statement together with its entry where the engine can, and otherwise before it.
+func (r *run) execEntered(ctx context.Context, s endpoint.Statement, sql []string, entry string, maybe bool) error {
+	if len(sql) > 0 {
+		sql = slices.Concat(s.Setup, sql)
+	}
+	enter := func(in endpoint.Session) error {
+		if entry == "" {
+			return nil
+		}
+		return r.ledger.Enter(ctx, in, entry, nil)
+	}
+	var err error
+	if r.dialect.Traits().TransactionalDDL {
+		err = r.session.Transact(ctx, func(tx endpoint.Session) error {
+			if err := enter(tx); err != nil {
+				return err
+			}
+			return execAny(ctx, tx, sql)
+		})
+	} else if err = execAny(ctx, r.session, sql); err == nil || maybe && (errors.Is(err, endpoint.ErrExists) || s.Phase == endpoint.PhasePublish && errors.Is(err, endpoint.ErrMissing)) {
+		err = enter(r.session)
+	}
+	if errors.Is(err, ledger.ErrEntered) {
+		return nil
+	}
+	return err
+}
+
+func (r *run) findViolations(ctx context.Context, s endpoint.Statement) error {
+	rows, err := r.session.Query(ctx, s.Violations)
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	keys := make([]string, len(rows))
+	for i, row := range rows {
+		keys[i] = "(" + strings.Join(row, ", ") + ")"
+	}
+	return fmt.Errorf("some rows have no parent, such as those with the keys %s%s", strings.Join(slices.Compact(keys), ", "), map[bool]string{false: "; they were kept"}[r.undecided])
+}
+
+// inFlight returns the statement of a phase that an earlier process may have run without entering it, or -1.
+func (r *run) inFlight(phase endpoint.Phase) int {
+	for at, s := range r.plan.Statements {
+		if s.Phase == phase && !r.ledger.Has(ledger.Step(at)) && !r.ledger.Has(ledger.Failed(at)) && !r.dialect.Traits().TransactionalDDL {
+			return at
+		}
+	}
+	return -1
+}
+
+// phaseDone reports whether the ledger has all statements of a phase.
+func (r *run) phaseDone(phase endpoint.Phase) bool {
+	for at, s := range r.plan.Statements {
+		if s.Phase == phase && !r.ledger.Has(ledger.Step(at)) && !r.ledger.Has(ledger.Failed(at)) {
+			return false
+		}
+	}
+	return true
+}
+
+// unmake runs the Undo of a statement, and forgets the statement.
+func (r *run) unmake(ctx context.Context, at int) error {
+	s := r.plan.Statements[at]
+	if len(s.Undo) > 0 {
+		if err := r.session.Exec(ctx, slices.Concat(s.Setup, s.Undo)...); err != nil && !errors.Is(err, endpoint.ErrMissing) {
+			return err
+		}
+	}
+	return r.ledger.Forget(ctx, r.session, ledger.Step(at))
+}

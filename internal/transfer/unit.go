@@ -1,0 +1,148 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/ledger"
+	"github.com/decantdb/decant/internal/plan"
+)
+
+// A unit is the rows of one transaction: a chunk, or tables that must arrive together.
+type unit struct {
+	load *load
+	// entry is its name in the ledger.
+	entry  string
+	shares []share
+}
+
+// A share is what one table has in a unit.
+type share struct {
+	table  *plan.Table
+	pieces []ledger.Piece
+}
+
+// An attempt is one run of a unit's transaction.
+type attempt struct {
+	*run
+	unit *unit
+	// tallies has one for each share.
+	tallies []ledger.Tally
+	// complete means that all was written, and only the commit was left.
+	complete bool
+	// relaxed means that columns have been made to take the NULLs of this unit.
+	relaxed bool
+}
+
+// errRestart is a failure that leaves a table in a state which only a comparison with the source can tell.
+var errRestart = errors.New("the table has no transactions, so the chunk cannot be repeated")
+
+// commit loads a unit exactly once. Its entry in the ledger is the first write of its
+// transaction, so an attempt that follows a commit without an answer finds it there.
+func (r *run) commit(ctx context.Context, u *unit) error {
+	if u.entry == ledger.Appended && slices.ContainsFunc(u.load.tables, appendsForGood) {
+		if err := r.record(ctx, ledger.Appending, nil); err != nil {
+			return err
+		}
+	}
+	// doubtful is an attempt whose commit got no answer.
+	var doubtful *attempt
+	return r.retry(ctx, func(error) error {
+		defer u.load.takeTurn()()
+		a := &attempt{run: r, unit: u}
+		err := a.try(ctx, &doubtful)
+		if relax, ok := errors.AsType[*relaxError](err); ok {
+			a.retract()
+			if err = r.relax(ctx, relax); err != nil {
+				return err
+			}
+			a = &attempt{run: r, unit: u, relaxed: true}
+			err = a.try(ctx, &doubtful)
+		}
+		switch {
+		case err == nil:
+			a.confirm()
+			return nil
+		case errors.Is(err, ledger.ErrEntered) && doubtful != nil:
+			doubtful.confirm()
+			return nil
+		case errors.Is(err, ledger.ErrEntered):
+			return ledger.ErrTakenOver
+		case a.complete && (errors.Is(err, endpoint.ErrConnection) || ctx.Err() != nil):
+			if doubtful = a; !r.ledger.Durable() {
+				return finalError{fmt.Errorf("target: load table %s: %w; whether its last rows were committed is not known", u.shares[0].table.Target, err)}
+			}
+			r.doubt(a)
+		default:
+			a.retract()
+		}
+		return u.classify(a, err)
+	})
+}
+
+// appendsForGood reports whether a table keeps appended rows that their transaction gives up.
+func appendsForGood(t *plan.Table) bool { return t.Into.NoRollback && t.Mode == plan.Append }
+
+// classify says what the failure of an attempt means for the next.
+func (u *unit) classify(a *attempt, err error) error {
+	if a.complete {
+		err = fmt.Errorf("target: load table %s: %w", u.shares[0].table.Target, err)
+	}
+	if errors.Is(err, endpoint.ErrConflict) {
+		// Chunks that wait for each other's keys would do so again.
+		u.load.serial.Store(true)
+	}
+	switch t := u.load.tables[0]; {
+	case a.tallies == nil || !passing(err):
+	case slices.ContainsFunc(u.load.tables, appendsForGood):
+		return finalError{err}
+	case t.Into.NoRollback && t.Mode.Exclusive():
+		return finalError{endpoint.Mark(err, errRestart)}
+	}
+	return err
+}
+
+func (a *attempt) try(ctx context.Context, doubtful **attempt) error {
+	return a.session.Transact(ctx, func(tx endpoint.Session) error {
+		if err := a.ledger.Enter(ctx, tx, a.unit.entry, nil); errors.Is(err, ledger.ErrEntered) {
+			return err
+		} else if err != nil {
+			return fmt.Errorf("target: %w", err)
+		}
+		if *doubtful != nil {
+			(*doubtful).retract()
+			*doubtful = nil
+		}
+		a.tallies = make([]ledger.Tally, len(a.unit.shares))
+		for i, s := range a.unit.shares {
+			a.tallies[i].Table = a.position(s.table)
+		}
+		if err := a.loadShares(ctx, tx); err != nil {
+			return err
+		}
+		if err := a.ledger.Amend(ctx, tx, a.unit.entry, a.tallies); err != nil {
+			return fmt.Errorf("target: %w", err)
+		}
+		a.complete = true
+		return nil
+	})
+}
+
+// confirm follows an attempt's commit.
+func (a *attempt) confirm() {
+	a.resolve(a)
+	a.ledger.Committed(a.unit.entry, a.tallies)
+	a.report(a.unit.entry, a.tallies)
+}
+
+// retract follows an attempt that is known not to have committed.
+func (a *attempt) retract() {
+	a.resolve(a)
+	for _, t := range a.tallies {
+		a.emit(event.Event{Kind: event.Progress, Table: a.plan.Tables[t.Table], Rows: -t.Rows, Bytes: -t.Bytes})
+	}
+}
