@@ -20,11 +20,13 @@ type Catalog struct {
 	// Schemas are the schemas that exist; in a design, those that must be created.
 	Schemas []string `json:"schemas,omitempty"`
 	// FoldsTables and FoldsColumns say which names the engine matches without case.
-	FoldsTables  bool        `json:"foldsTables,omitempty"`
-	FoldsColumns bool        `json:"foldsColumns,omitempty"`
-	Tables       []*Table    `json:"tables"`
-	Sequences    []*Sequence `json:"sequences,omitempty"`
-	Objects      []*Object   `json:"objects,omitempty"`
+	FoldsTables  bool `json:"foldsTables,omitempty"`
+	FoldsColumns bool `json:"foldsColumns,omitempty"`
+	// Prepared means that its tables are rows which were made ready for the target, with the target's names and types.
+	Prepared  bool        `json:"prepared,omitempty"`
+	Tables    []*Table    `json:"tables"`
+	Sequences []*Sequence `json:"sequences,omitempty"`
+	Objects   []*Object   `json:"objects,omitempty"`
 }
 
 // Table returns the table of that exact name, or nil.

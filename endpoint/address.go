@@ -67,7 +67,7 @@ func ParseAddress(text string) (Address, error) {
 		}
 	}
 	if !strings.Contains(text, "://") {
-		for _, scheme := range Schemes() {
+		for _, scheme := range allSchemes() {
 			if d := driverOf(scheme); d.Files != nil && d.Files(text) {
 				return Address{Scheme: scheme, Path: text, driver: d}, nil
 			}

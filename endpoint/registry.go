@@ -17,7 +17,7 @@ type Driver struct {
 	Schemes []string
 	// Files is set for databases that are a path. It reports whether a path without a scheme is one.
 	Files func(path string) bool
-	// Dialect returns the SQL of an engine whose Name is one of Schemes.
+	// Dialect returns the SQL of an engine whose Name is one of Schemes. It is nil for a source that has none.
 	Dialect    func(engine catalog.Engine) (Dialect, error)
 	OpenSource func(ctx context.Context, address Address) (Source, error)
 	OpenTarget func(ctx context.Context, address Address) (Target, error)
@@ -40,8 +40,12 @@ func Register(d *Driver) {
 	}
 }
 
-// Schemes lists the registered schemes.
+// Schemes lists the registered schemes of databases: those that have a dialect.
 func Schemes() []string {
+	return slices.DeleteFunc(allSchemes(), func(scheme string) bool { return driverOf(scheme).Dialect == nil })
+}
+
+func allSchemes() []string {
 	registry.RLock()
 	defer registry.RUnlock()
 	return slices.Sorted(maps.Keys(registry.drivers))
@@ -56,7 +60,7 @@ func driverOf(scheme string) *Driver {
 // DialectOf returns the dialect of an engine.
 func DialectOf(engine catalog.Engine) (Dialect, error) {
 	d := driverOf(engine.Name)
-	if d == nil {
+	if d == nil || d.Dialect == nil {
 		return nil, job.Usagef("there is no dialect %q: choose from %s", engine.Name, strings.Join(Schemes(), ", "))
 	}
 	return d.Dialect(engine)

@@ -319,7 +319,7 @@ func (c *column) judgeFlaw(text string) (keep bool, err error) {
 		return false, errBeyondRange
 	case c.Write.Can(catalog.ZeroDates):
 		return true, nil
-	case strings.Trim(text, "0-:. ") == "":
+	case c.Read.Dated() && strings.Trim(text, "0-:. ") == "":
 		c.counts[ZeroDate] += c.weight
 		return false, nil
 	case hasZeroPart([]byte(text)):

@@ -18,6 +18,10 @@ func (p *Planner) spec(c *column) convert.Spec {
 		s.Write = p.widest(c.settled)
 		s.Write.Coerces = c.dst.Type.Coerces
 	}
+	if p.Source.Prepared && c.src.Type.Kind == catalog.Dynamic && s.Write.Cells {
+		// Each cell goes on as it came, as it would have from a like engine.
+		s.Write = catalog.Type{Kind: catalog.Dynamic, Coerces: s.Write.Coerces}
+	}
 	if s.Read.Kind == catalog.Text && s.Write.Kind == catalog.Bytes && s.Transforms == nil {
 		s.Read = catalog.Type{Kind: catalog.Bytes}
 	}
@@ -152,9 +156,16 @@ func (p *Planner) verbatim(columns []*column) []catalog.Kind {
 		sources[i] = c.src
 	}
 	// An error must be able to show its row's key, so a column that may refuse a NULL is not relayed either.
-	return p.Dialect.Verbatim(sources, !slices.ContainsFunc(columns, func(c *column) bool {
+	kinds := p.Dialect.Verbatim(sources, p.Job.OnError != job.Reject && !slices.ContainsFunc(columns, func(c *column) bool {
 		return !p.unchanged(c) || c.required() && !c.src.NotNull
 	}))
+	// A reject file holds values, not the forms in which an engine stores them.
+	for i, kind := range kinds {
+		if p.Job.OnError == job.Reject && kind != catalog.Dynamic {
+			kinds[i] = ""
+		}
+	}
+	return kinds
 }
 
 // keyOf picks the columns that tell people which row is meant: a key, or else the first few.
@@ -182,7 +193,7 @@ func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
 		details = append(details, c.mapping.Note)
 	}
 	switch from, to := c.src.Type, c.dst.Type; {
-	case s.Verbatim || !c.cast() && c.table.mode.New():
+	case s.Verbatim || p.Source.Prepared || !c.cast() && c.table.mode.New():
 	case from.Kind == catalog.Instant && to.Kind == catalog.Timestamp, from.Kind == catalog.Timestamp && to.Kind == catalog.Instant:
 		details = append(details, "wall-clock times are taken to be in UTC")
 	case from.Kind != to.Kind || to.Binary && !from.Binary:

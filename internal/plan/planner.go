@@ -174,7 +174,7 @@ func (p *Planner) placeSchemas() error {
 	case !p.traits.Schemas:
 	case p.single == nil && p.like && p.Job.TargetSchema != "":
 		return job.Usagef("--target-schema takes one source schema, but the source has several: choose one with --schema")
-	case p.single != nil && p.Schema == "" && p.Job.TargetSchema == "" && p.Job.Target != "":
+	case p.single != nil && p.schemaFor(*p.single) == "" && p.Job.Target != "":
 		return job.Usagef("the target names no database or schema: add it to the URL, or give --target-schema")
 	case p.single != nil:
 		p.design.Schema = p.schemaFor(*p.single)
@@ -188,6 +188,8 @@ func (p *Planner) schemaFor(source string) string {
 	switch {
 	case !p.traits.Schemas:
 		return ""
+	case p.Source.Prepared:
+		return cmp.Or(p.Job.TargetSchema, source, p.Schema)
 	case p.single != nil && source == *p.single, !p.like && p.Job.TargetSchema != "":
 		return cmp.Or(p.Job.TargetSchema, p.Schema)
 	case p.like:
