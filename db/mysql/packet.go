@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	wire "github.com/go-mysql-org/go-mysql/mysql"
+
+	"github.com/decantdb/decant/endpoint"
 )
 
 const (
@@ -16,10 +18,19 @@ const (
 
 var errProtocol = errors.New("the server sent a packet that decant does not understand")
 
+// commandBytes is the room that a command needs in front of its payload.
+const commandBytes = headerBytes + 1
+
 // send starts a command.
 func (c *conn) send(command byte, payload []byte) error {
+	return c.sendInPlace(command, slices.Concat(make([]byte, commandBytes), payload))
+}
+
+// sendInPlace is send for a payload that follows commandBytes of room. It spoils the buffer.
+func (c *conn) sendInPlace(command byte, buffer []byte) error {
 	c.client.ResetSequence()
-	return c.client.WritePacket(slices.Concat(make([]byte, headerBytes), []byte{command}, payload))
+	buffer[headerBytes] = command
+	return c.client.WritePacket(buffer)
 }
 
 // packets reads the answer to a command straight from the socket, without the
@@ -28,6 +39,8 @@ type packets struct {
 	in *bufio.Reader
 	// long holds a packet that is bigger than the buffer.
 	long []byte
+	// widths holds the size of each column's cells, or 0 if they start with their length.
+	widths []int
 }
 
 func (c *conn) packets() *packets {
@@ -53,7 +66,14 @@ func (p *packets) next() ([]byte, error) {
 	// A packet of the greatest size goes on in the next.
 	for p.long = p.long[:0]; ; {
 		start := len(p.long)
-		p.long = slices.Grow(p.long, size)[:start+size]
+		least := max(start+size, p.leastSize(p.long))
+		if least > endpoint.MaxRowBytes {
+			return nil, endpoint.ErrRowTooBig
+		}
+		if least > cap(p.long) {
+			p.long = slices.Grow(p.long, least-start+rowBuffer) // with room for the small cells that may follow
+		}
+		p.long = p.long[:start+size]
 		if _, err := io.ReadFull(p.in, p.long[start:]); err != nil || size < wire.MaxPayloadLen {
 			return p.long, err
 		}
@@ -61,6 +81,36 @@ func (p *packets) next() ([]byte, error) {
 			return nil, err
 		}
 	}
+}
+
+// leastSize tells from the start of a row where the cell ends that it breaks off in. The protocol gives no size for the whole.
+func (p *packets) leastSize(row []byte) int {
+	const longestLength = 9
+	end := cellsStart(len(p.widths))
+	for i := 0; i < len(p.widths) && end+longestLength <= len(row); i++ {
+		switch {
+		case isNull(row, i):
+		case p.widths[i] > 0:
+			end += p.widths[i]
+		default:
+			size, _, prefix := wire.LengthEncodedInt(row[end:])
+			end += prefix + int(min(size, endpoint.MaxRowBytes))
+		}
+	}
+	return end
+}
+
+// The bitmap of NULLs follows a row's header byte, and starts at its third bit.
+func cellsStart(columns int) int { return 1 + (columns+9)/8 }
+
+func isNull(row []byte, column int) bool {
+	bit := column + 10
+	return row[bit>>3]&(1<<(bit&7)) != 0
+}
+
+var widths = map[byte]int{
+	wire.MYSQL_TYPE_TINY: 1, wire.MYSQL_TYPE_SHORT: 2, wire.MYSQL_TYPE_YEAR: 2, wire.MYSQL_TYPE_LONG: 4, wire.MYSQL_TYPE_INT24: 4,
+	wire.MYSQL_TYPE_FLOAT: 4, wire.MYSQL_TYPE_LONGLONG: 8, wire.MYSQL_TYPE_DOUBLE: 8,
 }
 
 func (p *packets) header() (size int, err error) {

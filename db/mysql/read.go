@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -96,7 +97,7 @@ func (r *reader) start(sql string, fields []batch.Field) (err error) {
 		if decode == nil {
 			return fmt.Errorf("column %s no longer has the type %s", f.Name, f.Type)
 		}
-		r.decoders = append(r.decoders, decode)
+		r.decoders, r.packets.widths = append(r.decoders, decode), append(r.packets.widths, widths[field.Type])
 	}
 	_, err = r.packet() // the end of the columns
 	return err
@@ -104,7 +105,9 @@ func (r *reader) start(sql string, fields []batch.Field) (err error) {
 
 func (r *reader) packet() ([]byte, error) {
 	packet, err := r.packets.next()
-	if err != nil {
+	if errors.Is(err, endpoint.ErrRowTooBig) {
+		return nil, err
+	} else if err != nil {
 		return nil, r.conn.explain(wire.ErrBadConn)
 	}
 	if packet[0] == wire.ERR_HEADER {
@@ -117,8 +120,7 @@ func (r *reader) packet() ([]byte, error) {
 func (r *reader) Next() (*batch.Batch, error) {
 	b := r.batch
 	b.Reset()
-	// The bitmap of NULLs follows a header byte, and starts at its third bit.
-	cellsStart := 1 + (len(r.decoders)+9)/8
+	start := cellsStart(len(r.decoders))
 	for r.running && !b.Full() {
 		packet, err := r.packet()
 		if err != nil {
@@ -131,15 +133,15 @@ func (r *reader) Next() (*batch.Batch, error) {
 			}
 			break
 		}
-		row := packet[cellsStart:]
+		row := packet[start:]
 		for i, c := range b.Columns {
-			if bit := i + 10; packet[bit>>3]&(1<<(bit&7)) != 0 {
+			if isNull(packet, i) {
 				c.AppendNull()
 			} else {
 				row = r.decoders[i](c, row)
 			}
 		}
-		b.EndRow(len(packet) - cellsStart)
+		b.EndRow(len(packet) - start)
 	}
 	if b.Len() == 0 {
 		return nil, io.EOF

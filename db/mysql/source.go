@@ -27,26 +27,45 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 	if err != nil {
 		return nil, err
 	}
-	c, err := dial(ctx, config, false)
-	if err != nil {
+	s := &source{config: config}
+	if err := s.connect(ctx); err != nil {
 		return nil, err
 	}
-	identity, err := c.identity(ctx)
-	if err == nil {
-		err = c.settle(ctx)
+	if s.identity, err = s.control.identity(ctx); err != nil {
+		_ = s.Close()
+		return nil, err
 	}
+	return s, nil
+}
+
+// connect opens the control session, or replaces one that was lost.
+func (s *source) connect(ctx context.Context) error {
+	if s.control != nil && !s.control.broken {
+		return nil
+	}
+	c, err := dial(ctx, s.config, false)
 	if err != nil {
+		return err
+	}
+	if err := c.settle(ctx); err != nil {
 		_ = c.Close()
-		return nil, err
+		return err
+	}
+	if s.control != nil {
+		_ = s.control.Close()
 	}
 	// Later sessions need not find out again whether the server has TLS.
-	return &source{config: c.config, control: c, identity: identity}, nil
+	s.config, s.control = c.config, c
+	return nil
 }
 
 func (s *source) Identity() []string { return s.identity }
 func (s *source) Close() error       { return s.control.Close() }
 
 func (s *source) schemas(ctx context.Context, asked []string) ([]string, error) {
+	if err := s.connect(ctx); err != nil {
+		return nil, err
+	}
 	if len(asked) == 0 && s.control.database == "" {
 		return nil, job.Usagef("the URL names no database: add it, or give --schema")
 	} else if len(asked) == 0 {

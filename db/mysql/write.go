@@ -159,24 +159,26 @@ func (w *writer) insert(maxPacket int) error {
 	}
 	head := fmt.Sprintf("INSERT IGNORE INTO %s (%s) VALUES ", quoter.Qualify(w.request.Table.Name),
 		dialect.Join(w.request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }))
-	var sql []byte
+	buffer := make([]byte, commandBytes)
 	return endpoint.Each(w.rows, func(b *batch.Batch) error {
 		for from, to := 0, 0; from < b.Len(); from = to {
-			for sql = append(sql[:0], head...); to < b.Len(); to++ {
-				end := len(sql)
-				if sql = appendTuple(sql, b, to, formatters); len(sql) >= min(insertBytes, maxPacket) && to > from {
-					sql = sql[:end]
+			// The size is that of the packet: the command's byte takes the place of the last comma.
+			size := func() int { return len(buffer) - commandBytes }
+			for buffer = append(buffer[:commandBytes], head...); to < b.Len(); to++ {
+				end := len(buffer)
+				if buffer = appendTuple(buffer, b, to, formatters); size() >= min(insertBytes, maxPacket) && to > from {
+					buffer = buffer[:end]
 					break
 				}
 			}
-			// The command's byte takes the place of the last comma, and a packet must stay below the limit.
-			if len(sql) >= maxPacket {
-				return fmt.Errorf("a row takes %d bytes as an INSERT, but max_allowed_packet is %d: raise that, or turn local_infile on", len(sql), maxPacket)
+			if size() >= maxPacket {
+				return fmt.Errorf("a row takes %d bytes as an INSERT, but max_allowed_packet is %d: raise that%s", size(), maxPacket,
+					dialect.If(w.lent == nil, ", or turn local_infile on"))
 			}
 			if err := w.foresee(b, from, to, w.before); err != nil {
 				return err
 			}
-			if err := w.execute(sql[:len(sql)-1]); err != nil {
+			if err := w.execute(buffer[:len(buffer)-1]); err != nil {
 				return err
 			}
 			w.before += int64(to - from)
@@ -185,16 +187,17 @@ func (w *writer) insert(maxPacket int) error {
 	})
 }
 
-func (w *writer) execute(sql []byte) error {
+// execute runs the statement that follows commandBytes of room.
+func (w *writer) execute(buffer []byte) error {
 	if w.lent != nil {
-		r, err := w.run(w.ctx, string(sql))
+		r, err := w.run(w.ctx, string(buffer[commandBytes:]))
 		if err != nil {
 			return w.locate(err)
 		}
 		return w.account(r)
 	}
 	defer w.watch(w.ctx)()
-	if err := w.send(wire.COM_QUERY, sql); err != nil {
+	if err := w.sendInPlace(wire.COM_QUERY, buffer); err != nil {
 		return w.explain(err)
 	}
 	answer, err := w.client.ReadOKPacket()

@@ -143,7 +143,9 @@ func (r *reader) Next() (*batch.Batch, error) {
 				r.decoders[i](b.Columns[i], cell)
 			}
 		}
-		b.EndRow(size)
+		if b.EndRow(size); size > readBuffer {
+			clear(r.rows.Values()) // or the driver would keep the row's buffer while the session is idle
+		}
 	}
 	if b.Len() == 0 {
 		return nil, io.EOF

@@ -51,7 +51,7 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 func (s *source) Identity() []string { return s.identity }
 
 func (s *source) connect(ctx context.Context) (err error) {
-	if s.first == nil {
+	if s.first == nil || s.first.Broken() {
 		s.first, err = dial(ctx, s.config)
 	}
 	return err

@@ -34,7 +34,7 @@ func testClasses(t *testing.T, db *database) {
 }
 
 // wantRowError wants the row's number to be right, or else unknown.
-func wantRowError(t *testing.T, what string, err error, row int64) *endpoint.RowError {
+func wantRowError(t *testing.T, what string, err error, row int64) endpoint.RowError {
 	t.Helper()
 	refused, ok := errors.AsType[*endpoint.RowError](err)
 	if !ok {
@@ -43,14 +43,14 @@ func wantRowError(t *testing.T, what string, err error, row int64) *endpoint.Row
 	if refused.Row != 0 && refused.Row != row {
 		t.Errorf("%s is blamed on row %d, want %d", what, refused.Row, row)
 	}
-	return refused
+	return *refused
 }
 
 func testRowErrors(t *testing.T, db *database) {
 	table, ctx := db.design("picky", 1, column("id", integer), column("word", word)), t.Context()
 	must(t, "create", db.target.Exec(ctx, "CREATE TABLE "+db.qualify(table.Name)+
 		" (id bigint PRIMARY KEY, word varchar(40) NOT NULL, CONSTRAINT not_negative CHECK (id >= 0))"))
-	write := func(what string, bad row) *endpoint.RowError {
+	write := func(what string, bad row) endpoint.RowError {
 		return wantRowError(t, what, load(ctx, db.target, table, slices.Concat(numbered(0, 1200), []row{bad}, numbered(1200, 1300))), 1201)
 	}
 	write("a taken key", row{"5", "again"})

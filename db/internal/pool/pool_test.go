@@ -3,7 +3,12 @@ package pool
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/decantdb/decant/endpoint"
 )
@@ -43,5 +48,46 @@ func TestGrowingTakesTurnsWhenTheServerIsFull(t *testing.T) {
 	}
 	if err := p.Use(t.Context(), (*conn).Close); !errors.Is(err, endpoint.ErrConnection) {
 		t.Errorf("with no connection to wait for, got %v", err)
+	}
+}
+
+func TestGrowingRecoversForAllWhoWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var down atomic.Bool
+		down.Store(true)
+		p := NewGrowing(&conn{}, func(context.Context) (*conn, error) {
+			if down.Load() {
+				return nil, endpoint.ErrConnection
+			}
+			return &conn{}, nil
+		})
+		// The one connection stays lent, so only asking the server again can help the others.
+		err := p.Use(t.Context(), func(*conn) error {
+			var waiting errgroup.Group
+			for range 4 {
+				waiting.Go(func() error { return p.Use(t.Context(), (*conn).Close) })
+			}
+			time.Sleep(time.Minute)
+			down.Store(false)
+			return waiting.Wait()
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestFixedIsLostWithItsLastReader(t *testing.T) {
+	p := NewFixed([]*conn{{}, {}})
+	for range p.Readers() {
+		c, err := p.Get(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.closed = true
+		p.Put(c)
+	}
+	if _, err := p.Get(t.Context()); !errors.Is(err, endpoint.ErrConnection) || !errors.Is(err, endpoint.ErrSnapshotLost) {
+		t.Errorf("got %v", err)
 	}
 }
