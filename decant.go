@@ -42,7 +42,7 @@ type (
 	ValueError = convert.ValueError
 	// A StoppedError is a copy that ended early, with the state that it left the target in.
 	StoppedError = transfer.StoppedError
-	// An IncompleteError is a copy whose rows all arrived, but some of whose keys or other objects failed.
+	// An IncompleteError is a copy that finished, but rejected some rows, or some of whose keys or other objects failed.
 	IncompleteError = report.IncompleteError
 )
 
@@ -55,6 +55,7 @@ const (
 	EventProgress     = event.Progress
 	EventChunkDone    = event.ChunkDone
 	EventTableDone    = event.TableDone
+	EventRejected     = event.Rejected
 	EventNotice       = event.Notice
 )
 

@@ -1,6 +1,9 @@
 package batch
 
 import (
+	"bytes"
+	"encoding/gob"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -60,6 +63,17 @@ func TestAppendRows(t *testing.T) {
 		}
 		if got := printed(dst); !slices.Equal(got, want) || dst.Size() != 7*len(want) || dst.Columns[1].Len() != len(want) {
 			t.Fatalf("got %q of size %d, want %q", got, dst.Size(), want)
+		}
+	})
+}
+
+func TestStoreAndLoad(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var file bytes.Buffer
+		src := mixed(t)
+		dst := Like(src)
+		if err := errors.Join(src.Store(gob.NewEncoder(&file)), dst.Load(gob.NewDecoder(&file))); err != nil || !slices.Equal(printed(dst), printed(src)) {
+			t.Fatalf("got %q, %v; want %q", printed(dst), err, printed(src))
 		}
 	})
 }

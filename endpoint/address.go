@@ -195,6 +195,18 @@ func (a Address) Database() string {
 	return a.Path
 }
 
+// Public gives the address with its options, but without passwords.
+func (a Address) Public() string {
+	if a.isFile() {
+		return a.Path
+	}
+	u := url.URL{Path: "/" + a.Path, RawQuery: strings.ReplaceAll(a.Options.Encode(), "+", "%20")}
+	if a.User != "" {
+		return a.Scheme + "://" + url.User(a.User).String() + "@" + a.Host + u.RequestURI()
+	}
+	return a.Scheme + "://" + a.Host + u.RequestURI()
+}
+
 func (a Address) isFile() bool { return a.driver != nil && a.driver.Files != nil }
 
 // SameFile reports whether both addresses lead to one file that exists.

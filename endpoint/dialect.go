@@ -83,6 +83,8 @@ type Traits struct {
 	Parents ParentCheck
 	// Enforce and Overlook switch the checks of CheckEachRow on and off, for the rest of a transaction.
 	Enforce, Overlook string
+	// Immediate has the constraints that would wait for the commit checked by each statement, for the rest of a transaction.
+	Immediate string
 
 	// Restorer is a query for a statement that undoes what any Setup has changed since, where a transaction can hold one.
 	Restorer string

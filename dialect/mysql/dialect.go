@@ -61,6 +61,7 @@ var (
 	utf8mb3Names       = feature{[]int{8}, []int{10, 6}}
 	unicode9           = feature{[]int{8}, nil}
 	unicode14          = feature{nil, []int{10, 10}}
+	windowFunctions    = feature{[]int{8}, []int{10, 2}}
 	noPad              = feature{nil, []int{10, 2}}
 )
 

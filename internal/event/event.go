@@ -29,6 +29,8 @@ const (
 	ChunkDone Kind = "chunk done"
 	// TableDone ends a Table, with Took and, if it failed, Err.
 	TableDone Kind = "table done"
+	// Rejected tells at the end of a file with Rows that a Table did not take: Object is its path, and Message the command that loads it.
+	Rejected Kind = "rejected"
 	// Notice brings a Message for people.
 	Notice Kind = "notice"
 )

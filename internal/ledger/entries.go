@@ -60,4 +60,6 @@ type Tally struct {
 	Rejected  int64             `json:"rejected,omitempty"`
 	Bytes     int64             `json:"bytes"`
 	Converted []event.Converted `json:"converted,omitempty"`
+	// RejectFile has the rejected rows.
+	RejectFile string `json:"rejectFile,omitempty"`
 }

@@ -98,6 +98,8 @@ type Table struct {
 	Stage *Stage   `json:"stage,omitempty"`
 	Cycle int      `json:"cycle,omitempty"`
 	Merge []string `json:"merge,omitempty"`
+	// Screen, if set, speeds up the search for rows to reject.
+	Screen *Screen `json:"screen,omitempty"`
 }
 
 // A Stage is a temporary table with the columns of a load, and one that numbers its rows.

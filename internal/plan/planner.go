@@ -259,6 +259,7 @@ func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 		if err := p.load(t); err != nil {
 			return nil, err
 		}
+		p.planRefusals(t)
 		p.plan.Tables = append(p.plan.Tables, t.out)
 	}
 	if err := p.checkAtomic(); err != nil {

@@ -34,7 +34,7 @@ func WriteJSON(w io.Writer, v any) error {
 }
 
 // WriteCSV writes the report as one table: its version, the summary's lines, then a line
-// for each conversion, failure, warning and note.
+// for each conversion, reject file, failure, warning and note.
 func (r *Report) WriteCSV(w io.Writer) error {
 	records := [][]string{{"section", "name", "errors", "rows", "bytes", "seconds", "detail", "definition"}}
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
@@ -53,6 +53,9 @@ func (r *Report) WriteCSV(w io.Writer) error {
 	counts("total", &r.Total, strings.TrimSuffix(string(r.Status)+": "+r.Error, ": "))
 	for _, c := range r.Conversions {
 		records = append(records, []string{"converted", c.Table + "." + c.Column, "", number(c.Values), "", "", c.Detail, ""})
+	}
+	for _, f := range r.Rejects {
+		records = append(records, []string{"rejected", f.Table, "", number(f.Rows), "", "", f.File, f.Reload})
 	}
 	for _, f := range r.Failures {
 		note("failed", f.Object, f.Error, "")

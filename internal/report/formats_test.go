@@ -58,5 +58,5 @@ func TestJSON(t *testing.T) {
 		`"data": [ { "name": "注文", "errors": 0, "rows": 2000, "bytes": 5000, "seconds": 61 } ], "after": [], `+
 		`"total": { "name": "Total", "errors": 0, "rows": 2000, "bytes": 5000, "seconds": 62 }, `+
 		`"conversions": [ { "table": "shop.注文", "column": "day", "detail": "zero dates become NULL", "values": 6 } ], `+
-		`"failures": [], "warnings": [ "<\u001b\u007f\u009b\u202e>" ] }`)
+		`"failures": [], "rejects": [], "warnings": [ "<\u001b\u007f\u009b\u202e>" ] }`)
 }

@@ -4,7 +4,6 @@ package report
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -41,6 +40,8 @@ type Report struct {
 	Total       Line          `json:"total"`
 	Conversions []*Conversion `json:"conversions"`
 	Failures    []Failure     `json:"failures"`
+	// Rejects count among the errors of their tables.
+	Rejects []RejectFile `json:"rejects"`
 	// Warnings are what the run found out on its way. Those known beforehand are the plan's Caveats.
 	Warnings []string `json:"warnings"`
 	// Plan is nil if the run ended before it had one.
@@ -62,23 +63,6 @@ type Conversion struct {
 	Column string `json:"column"`
 	Detail string `json:"detail"`
 	Values int64  `json:"values"`
-}
-
-// A Failure is a planned object that could not be made once its rows were in.
-type Failure struct {
-	Object string `json:"object"`
-	Error  string `json:"error"`
-}
-
-// An IncompleteError is a copy whose rows all arrived, but some of whose planned objects failed.
-type IncompleteError struct{ Failures []Failure }
-
-func (e *IncompleteError) Error() string {
-	lines := []string{fmt.Sprintf("all rows were copied, but %s failed:", Count(int64(len(e.Failures)), "planned object"))}
-	for _, f := range e.Failures {
-		lines = append(lines, "  "+OneLine(f.Object)+": "+f.Error)
-	}
-	return strings.Join(lines, "\n")
 }
 
 // Message words the error of a run for people.
@@ -108,7 +92,7 @@ func NewRecorder() *Recorder {
 	return &Recorder{
 		report: Report{
 			Version: formatVersion, Started: time.Now(), Before: []*Line{}, Data: []*Line{}, After: []*Line{},
-			Total: Line{Name: "Total"}, Conversions: []*Conversion{}, Failures: []Failure{}, Warnings: []string{},
+			Total: Line{Name: "Total"}, Conversions: []*Conversion{}, Failures: []Failure{}, Rejects: []RejectFile{}, Warnings: []string{},
 		},
 		tables: map[*plan.Table]*Line{}, conversions: map[conversionKey]*Conversion{}, loading: map[*plan.Table]time.Time{},
 	}
@@ -144,6 +128,9 @@ func (r *Recorder) Handle(e event.Event) {
 	case event.TableDone:
 		delete(r.loading, e.Table)
 		r.end(r.tables[e.Table], e)
+	case event.Rejected:
+		r.tables[e.Table].Errors, r.report.Total.Errors = r.tables[e.Table].Errors+e.Rows, r.report.Total.Errors+e.Rows
+		r.report.Rejects = append(r.report.Rejects, RejectFile{Table: e.Table.Target.String(), File: e.Object, Rows: e.Rows, Reload: e.Message})
 	case event.Notice:
 		if !slices.Contains(r.report.Warnings, e.Message) {
 			r.report.Warnings = append(r.report.Warnings, e.Message)
@@ -173,20 +160,23 @@ func (r *Recorder) planned(p *plan.Plan) {
 	}
 }
 
-// Finish stops the clock. It returns the run's own error, or an IncompleteError if objects failed.
+// Finish stops the clock. It returns the run's own error, or an IncompleteError if rows were rejected or objects failed.
 func (r *Recorder) Finish(err error) (*Report, error) {
 	report := &r.report
 	report.Total.Seconds = time.Since(report.Started).Seconds()
 	for t, started := range r.loading {
 		r.tables[t].Seconds = time.Since(started).Seconds()
 	}
+	for i := 0; err != nil && i < len(report.Rejects); i++ {
+		report.Rejects[i].Reload = ""
+	}
 	switch {
 	case errors.Is(err, context.Canceled):
 		report.Status = Interrupted
 	case err != nil:
 		report.Status = Failed
-	case len(report.Failures) > 0:
-		report.Status, err = Incomplete, &IncompleteError{Failures: report.Failures}
+	case len(report.Failures) > 0 || len(report.Rejects) > 0:
+		report.Status, err = Incomplete, &IncompleteError{Rejects: report.Rejects, Failures: report.Failures}
 	default:
 		report.Status = Done
 		return report, nil

@@ -39,6 +39,13 @@ func (r *Report) WriteSummary(w io.Writer) error {
 	p.grid("", "lrrrr", append(rows, nil, total))
 	if r.Plan != nil && (r.Status == Done || r.Status == Incomplete) {
 		r.writeChanges(p)
+	} else if len(r.Rejects) > 0 {
+		p.line("\nRows rejected before the copy stopped")
+		var files [][]string
+		for _, f := range r.Rejects {
+			files = append(files, []string{humanize.Comma(f.Rows), f.File})
+		}
+		p.grid("  ", "rl", files)
 	}
 	return p.err
 }

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -99,6 +100,7 @@ func totals(l *ledger.Ledger) map[*plan.Table]ledger.Tally {
 			table := l.Header.Plan.Tables[t.Table]
 			sum := sums[table]
 			sum.Rows, sum.Bytes, sum.Rejected = sum.Rows+t.Rows, sum.Bytes+t.Bytes, sum.Rejected+t.Rejected
+			sum.RejectFile = cmp.Or(sum.RejectFile, t.RejectFile)
 			sums[table] = sum
 		}
 	}

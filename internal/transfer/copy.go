@@ -19,6 +19,7 @@ func Copy(ctx context.Context, j *job.Copy, options Options) error {
 	}
 	r := newRun(j, options)
 	defer r.close()
+	defer r.reportRejects()
 	if r.job.Atomic {
 		return r.copyAtomically(ctx)
 	}
@@ -110,6 +111,9 @@ func (r *run) regroup(ctx context.Context) error {
 func (r *run) pass(ctx context.Context) error {
 	if r.failed = nil; r.resumed {
 		if err := r.mend(ctx); err != nil {
+			return err
+		}
+		if err := r.discardRejects(r); err != nil {
 			return err
 		}
 		r.reportKept()

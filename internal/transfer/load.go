@@ -45,7 +45,7 @@ func (a *attempt) loadShares(ctx context.Context, tx endpoint.Session) error {
 			continue
 		}
 		if err := a.closeStages(ctx, tx, t, staged); err != nil {
-			return &tableError{loadError(t, err), t}
+			return &tableError{loadError(t, a.adviseOnRow(t, err)), t}
 		}
 		staged = nil
 	}
@@ -98,21 +98,23 @@ func (a *attempt) loadPiece(ctx context.Context, tx endpoint.Session, t *plan.Ta
 	defer reader.Close()
 	s := &stream{attempt: a, table: t, source: reader, converter: convert.New(&t.Load), tally: tally}
 	rejected := tally.Rejected
-	put, writeErr := a.put(ctx, tx, t, s)
+	put, writeErr := a.write(ctx, tx, s)
 	tally.Matched += put.matched
 	// A reader that stops half-way leaves its snapshot. Reading on also finds any other column to relax.
 	if s.relaxing() || passing(writeErr) && a.retries() > 0 && (p.Chunk != endpoint.Chunk{} || part.Bytes <= maxChunkBytes || !a.ledger.Durable()) {
 		s.drain()
 	}
-	switch _, misfit := errors.AsType[*convert.ValueError](s.err); {
-	case misfit:
-		return s.err
+	switch {
+	case a.unspooled != nil:
+		return a.unspooled
+	case misfit(s.err):
+		return a.adviseOnRow(t, s.err)
 	case s.err != nil && !errors.Is(s.err, io.EOF) && !errors.Is(s.err, errRelax):
 		return fmt.Errorf("source: read table %s: %w", p.Part, s.err)
 	case s.relaxing():
 		return &relaxError{table: t, columns: s.converter.Relaxed()}
 	case writeErr != nil:
-		return loadError(t, writeErr)
+		return loadError(t, a.adviseOnRow(t, writeErr))
 	case s.err == nil || put.written+tally.Rejected-rejected != s.read:
 		return loadError(t, fmt.Errorf("%d rows were read, but it took %d", s.read, put.written))
 	}
@@ -129,10 +131,7 @@ func (r *run) put(ctx context.Context, tx endpoint.Session, t *plan.Table, rows 
 		o.written, err = tx.Write(ctx, endpoint.WriteRequest{Table: t.Into, Fields: t.Load.WriteFields()}, rows)
 		return o, err
 	}
-	order := batch.Field{Name: t.Stage.Order, Type: catalog.Type{Kind: catalog.Int, Width: 64}}
-	stage := &catalog.Table{Name: t.Stage.Name, Columns: append(slices.Clone(t.Into.Columns), &catalog.Column{Name: order.Name, Type: order.Type})}
-	request := endpoint.WriteRequest{Table: stage, Fields: append(t.Load.WriteFields(), order)}
-	if o.written, err = tx.Write(ctx, request, &numbered{rows: rows, order: batch.NewColumn(order)}); err != nil || t.Cycle > 0 {
+	if o.written, err = writeStage(ctx, tx, t, t.Stage, t.Load.WriteFields(), rows); err != nil || t.Cycle > 0 {
 		return o, err
 	}
 	added, err := merge(ctx, tx, t)
@@ -141,6 +140,13 @@ func (r *run) put(ctx context.Context, tx endpoint.Session, t *plan.Table, rows 
 	}
 	o.matched = o.written - added[0]
 	return o, tx.Exec(ctx, t.Stage.Clear...)
+}
+
+// writeStage numbers rows, which have some of a table's fields, on their way into a stage.
+func writeStage(ctx context.Context, tx endpoint.Session, t *plan.Table, stage *plan.Stage, fields []batch.Field, rows endpoint.Batches) (int64, error) {
+	order := batch.Field{Name: stage.Order, Type: catalog.Type{Kind: catalog.Int, Width: 64}}
+	table := &catalog.Table{Name: stage.Name, Columns: append(slices.Clone(t.Into.Columns), &catalog.Column{Name: order.Name, Type: order.Type})}
+	return tx.Write(ctx, endpoint.WriteRequest{Table: table, Fields: append(slices.Clip(fields), order)}, &numbered{rows: rows, order: batch.NewColumn(order)})
 }
 
 // merge returns the number of rows that were added to each table.

@@ -77,6 +77,9 @@ func (r *run) startAgain(ctx context.Context, earlier *run) error {
 	if err := earlier.empty(ctx, filled); err != nil {
 		return err
 	}
+	if err := r.discardRejects(earlier); err != nil {
+		return err
+	}
 	return r.remove(ctx, earlier)
 }
 

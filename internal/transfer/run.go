@@ -59,8 +59,9 @@ type run struct {
 	plan      *plan.Plan
 	positions map[*plan.Table]int
 
-	ledger  *ledger.Ledger
-	account account
+	ledger   *ledger.Ledger
+	account  account
+	rejected rejected
 	// resumed means that the ledger has work from before the present snapshot, of which findings says what cannot stay.
 	resumed  bool
 	findings []*finding

@@ -24,7 +24,9 @@ type unlucky struct {
 }
 
 // Transact is no transaction, so that two can be open at once.
-func (u *unlucky) Transact(_ context.Context, work func(endpoint.Session) error) error { return work(u) }
+func (u *unlucky) Transact(_ context.Context, work func(endpoint.Session) error) error {
+	return work(u)
+}
 
 func (u *unlucky) Exec(ctx context.Context, statements ...string) error {
 	return u.Target.Exec(context.WithoutCancel(ctx), statements...)

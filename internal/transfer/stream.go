@@ -29,12 +29,14 @@ type stream struct {
 
 func (s *stream) Next() (b *batch.Batch, err error) {
 	defer func() { s.err = err }()
-	if b, err = s.source.Next(); err != nil {
-		return nil, err
-	}
-	s.read += int64(b.Len())
-	if b, err = s.converter.Convert(b); err != nil {
-		return nil, err
+	for b == nil || b.Len() == 0 {
+		if b, err = s.source.Next(); err != nil {
+			return nil, err
+		}
+		s.read += int64(b.Len())
+		if b, err = s.convert(b); err != nil {
+			return nil, err
+		}
 	}
 	if s.relaxing() {
 		return nil, errRelax
@@ -49,7 +51,7 @@ func (s *stream) drain() {
 	for s.err == nil || errors.Is(s.err, errRelax) {
 		var b *batch.Batch
 		if b, s.err = s.source.Next(); s.err == nil && s.relaxing() {
-			_, _ = s.converter.Convert(b) // a bad value shows again in the next attempt
+			s.converter.Sift(b) // a bad value shows again in the next attempt
 		}
 	}
 }

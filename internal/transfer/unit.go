@@ -36,6 +36,7 @@ type attempt struct {
 	complete bool
 	// relaxed means that columns have been made to take the NULLs of this unit.
 	relaxed bool
+	spooling
 }
 
 // errRestart is a failure that leaves a table in a state which only a comparison with the source can tell.
@@ -124,6 +125,9 @@ func (a *attempt) try(ctx context.Context, doubtful **attempt) error {
 		if err := a.loadShares(ctx, tx); err != nil {
 			return err
 		}
+		if err := a.keepRejects(); err != nil {
+			return err
+		}
 		if err := a.ledger.Amend(ctx, tx, a.unit.entry, a.tallies); err != nil {
 			return fmt.Errorf("target: %w", err)
 		}
@@ -142,6 +146,7 @@ func (a *attempt) confirm() {
 // retract follows an attempt that is known not to have committed.
 func (a *attempt) retract() {
 	a.resolve(a)
+	a.withdrawRejects()
 	for _, t := range a.tallies {
 		a.emit(event.Event{Kind: event.Progress, Table: a.plan.Tables[t.Table], Rows: -t.Rows, Bytes: -t.Bytes})
 	}

@@ -1,0 +1,141 @@
+package transfer
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/rejects"
+	"github.com/decantdb/decant/job"
+)
+
+// rejected is a run's bad rows.
+type rejected struct {
+	// count has those of all attempts that have not failed.
+	count atomic.Int64
+
+	mu     sync.Mutex
+	folder *rejects.Folder
+	files  map[*plan.Table]*rejects.File
+	// err is why a file still has the rows of an attempt that failed. The next would add them again.
+	err error
+}
+
+func (r *rejected) spoil(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.err = cmp.Or(r.err, err)
+}
+
+func (r *rejected) spoilt() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.err
+}
+
+func (r *run) rejectDir() string { return cmp.Or(r.job.Rejects, job.DefaultRejects) }
+
+func (r *run) rejectFile(t *plan.Table) *rejects.File {
+	r.rejected.mu.Lock()
+	defer r.rejected.mu.Unlock()
+	if r.rejected.folder == nil {
+		r.rejected.folder, r.rejected.files = rejects.NewFolder(r.rejectDir(), r.ledger.Header.Run), map[*plan.Table]*rejects.File{}
+	}
+	if r.rejected.files[t] == nil {
+		name := t.Target
+		if name.Schema == r.inputs.Schema {
+			name.Schema = ""
+		}
+		r.rejected.files[t] = r.rejected.folder.File(rejects.Describe(name, t.Into, t.Load.WriteFields()))
+	}
+	return r.rejected.files[t]
+}
+
+// rejectsOf returns the path of the file that this process has written for a table, or "", and the number of its rows.
+func (r *run) rejectsOf(t *plan.Table) (path string, rows int64) {
+	r.rejected.mu.Lock()
+	defer r.rejected.mu.Unlock()
+	if file := r.rejected.files[t]; file != nil {
+		return file.Contents()
+	}
+	return "", 0
+}
+
+func (r *run) rejectPaths() (paths []string) {
+	for _, t := range r.plan.Tables {
+		if path, _ := r.rejectsOf(t); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// discardRejects removes the files of an interrupted run, all of whose units with bad rows are loaded again. No unit may be running.
+func (r *run) discardRejects(earlier *run) error {
+	if !r.rejecting() || earlier.settled() {
+		return nil
+	}
+	r.rejected = rejected{}
+	changed, err := rejects.Discard(r.rejectDir(), earlier.ledger.Header.Run)
+	if err != nil {
+		return fmt.Errorf("remove the reject files of the interrupted run: %w", err)
+	}
+	for _, path := range changed {
+		r.notice("%s has changed since the interrupted run wrote it, so it stays; the rows that are still bad go to a new file", path)
+	}
+	return nil
+}
+
+// reportRejects tells of each file once the run has ended.
+func (r *run) reportRejects() {
+	if !r.rejecting() || r.ledger == nil {
+		return
+	}
+	sums := totals(r.ledger)
+	for _, t := range r.plan.Tables {
+		path, rows := r.rejectsOf(t)
+		if path == "" && r.settled() {
+			path, rows = sums[t].RejectFile, sums[t].Rejected
+		}
+		if rows > 0 {
+			r.emit(event.Event{Kind: event.Rejected, Table: t, Rows: rows, Object: path, Message: r.reloadCommand(t, path)})
+		}
+	}
+}
+
+// reloadCommand returns what loads a table's file once it is mended.
+func (r *run) reloadCommand(t *plan.Table, path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	target := "TARGET"
+	if r.options.Transaction == nil {
+		target = r.targetAddress.Public()
+	}
+	words := []string{"decant", "copy", path, target, "--if-exists", string(job.Append)}
+	if mode := job.IfExists(t.Mode); mode.Keyed() {
+		if words[len(words)-1] = string(mode); len(r.job.Keys) > 0 {
+			var key []string
+			for _, at := range t.Key {
+				key = append(key, t.Load.Columns[at].Target)
+			}
+			words = append(words, "--key", t.Target.Name+"="+strings.Join(key, ","))
+		}
+	}
+	if r.job.FireTriggers {
+		words = append(words, "--fire-triggers")
+	}
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
