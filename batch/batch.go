@@ -82,8 +82,8 @@ func (b *Batch) EndRow(size int) {
 // Full reports whether the batch should be handed on. NULLs count too: they take room here.
 func (b *Batch) Full() bool {
 	bytes := cmp.Or(b.Limit.Bytes, TargetBytes)
-	return b.bytes >= bytes || b.rows*len(b.Columns) > bytes/4 ||
-		b.rows > 0 && (b.rows == b.Limit.Rows || b.Limit.Age > 0 && time.Since(b.started) >= b.Limit.Age)
+	return b.rows > 0 && (b.bytes >= bytes || b.rows*len(b.Columns) >= bytes/4 ||
+		b.rows == b.Limit.Rows || b.Limit.Age > 0 && time.Since(b.started) >= b.Limit.Age)
 }
 
 // Reset empties the batch and keeps its memory.

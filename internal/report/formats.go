@@ -51,6 +51,11 @@ func (r *Report) WriteCSV(w io.Writer) error {
 		}
 	}
 	counts("total", &r.Total, strings.TrimSuffix(string(r.Status)+": "+r.Error, ": "))
+	for _, l := range r.Data {
+		if l.Matched > 0 {
+			records = append(records, []string{"matched", l.Name, "", number(l.Matched), "", "", "", ""})
+		}
+	}
 	for _, c := range r.Conversions {
 		records = append(records, []string{"converted", c.Table + "." + c.Column, "", number(c.Values), "", "", c.Detail, ""})
 	}

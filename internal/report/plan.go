@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/decantdb/decant/internal/plan"
 )
@@ -21,6 +22,9 @@ func WritePlan(w io.Writer, pl *plan.Plan) error {
 	var conversions []plan.Note
 	for _, t := range pl.Tables {
 		p.line("\n%s → %s (about %s, %s)", OneLine(t.Source.String()), OneLine(t.Target.String()), Count(t.Rows, "row"), Size(t.Bytes))
+		if fate := fateOf(t); fate != "" {
+			p.line("  %s", fate)
+		}
 		var mapping [][]string
 		for _, c := range t.Columns {
 			mapping = append(mapping, []string{c.Source, c.SourceType, "→", c.Target, c.TargetType})
@@ -46,6 +50,22 @@ func WritePlan(w io.Writer, pl *plan.Plan) error {
 		p.line("\nNothing is lost.")
 	}
 	return p.err
+}
+
+// fateOf says what becomes of a table that the target has.
+func fateOf(t *plan.Table) string {
+	var key []string
+	for _, at := range t.Key {
+		key = append(key, OneLine(t.Load.Columns[at].Target))
+	}
+	return map[plan.Mode]string{
+		plan.Fill:      "The table exists, and is empty.",
+		plan.Replace:   "The table exists: it is replaced, with all its rows.",
+		plan.Truncate:  "The table exists: all its rows are removed first.",
+		plan.Append:    "The table exists: the rows are added to its own.",
+		plan.Upsert:    "The table exists: its rows with the same " + strings.Join(key, ", ") + " are overwritten, and the others added.",
+		plan.InsertNew: "The table exists: only the rows with a new " + strings.Join(key, ", ") + " are added.",
+	}[t.Mode]
 }
 
 func side(s plan.Side) string {

@@ -50,9 +50,11 @@ type Report struct {
 
 // A Line is one line of the summary.
 type Line struct {
-	Name    string  `json:"name"`
-	Errors  int64   `json:"errors"`
-	Rows    int64   `json:"rows"`
+	Name   string `json:"name"`
+	Errors int64  `json:"errors"`
+	Rows   int64  `json:"rows"`
+	// Matched counts those of Rows whose key the target had: an upsert overwrote them, and insert-new left them out.
+	Matched int64   `json:"matched,omitempty"`
 	Bytes   int64   `json:"bytes"`
 	Seconds float64 `json:"seconds"`
 }
@@ -118,7 +120,7 @@ func (r *Recorder) Handle(e event.Event) {
 		}
 	case event.ChunkDone:
 		for _, line := range []*Line{r.tables[e.Table], &r.report.Total} {
-			line.Rows, line.Bytes = line.Rows+e.Rows, line.Bytes+e.Bytes
+			line.Rows, line.Matched, line.Bytes = line.Rows+e.Rows, line.Matched+e.Matched, line.Bytes+e.Bytes
 		}
 		for _, c := range e.Converted {
 			r.conversions[conversionKey{e.Table, c.Column, c.Conversion}].Values += c.Values

@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/internal/plan"
 )
 
 // WriteSummary writes the table that ends a run, then what was converted and what was not carried.
@@ -53,6 +54,7 @@ func (r *Report) WriteSummary(w io.Writer) error {
 // writeChanges says how a finished copy differs from its source.
 func (r *Report) writeChanges(p *page) {
 	list := noteList{page: p, prefix: sharedPrefix(r.Plan), brief: true}
+	r.writeMatches(p)
 	var rows [][]string
 	for _, c := range r.Conversions {
 		if c.Values > 0 {
@@ -67,6 +69,24 @@ func (r *Report) writeChanges(p *page) {
 	list.write("Not carried", r.Plan.NotCarried)
 	if legend := dialect.Words(dialect.If(list.marked, "! marks what --strict refuses."), dialect.If(list.cut, "decant plan and --report list everything.")); legend != "" {
 		p.line("\n%s", legend)
+	}
+}
+
+// writeMatches says how many rows of each table were new, where they were matched by key.
+func (r *Report) writeMatches(p *page) {
+	fates := map[string]string{}
+	for _, t := range r.Plan.Tables {
+		fates[t.Target.String()] = map[plan.Mode]string{plan.Upsert: "overwritten", plan.InsertNew: "there already"}[t.Mode]
+	}
+	var rows [][]string
+	for _, l := range r.Data {
+		if fates[l.Name] != "" {
+			rows = append(rows, []string{l.Name, humanize.Comma(l.Rows-l.Matched) + " new", humanize.Comma(l.Matched) + " " + fates[l.Name]})
+		}
+	}
+	if len(rows) > 0 {
+		p.line("\nRows matched by key")
+		p.grid("  ", "lrr", rows)
 	}
 }
 
