@@ -45,6 +45,12 @@ type Dialect interface {
 	Filler
 }
 
+// An Owner is a Dialect whose tables belong to a user.
+type Owner interface {
+	// Trusted returns a query that finds a row if the table's owner can already do all that this user can.
+	Trusted(table catalog.Name) string
+}
+
 // A Relaxer is a Dialect that has no zero dates, and makes room for the NULLs that they become.
 type Relaxer interface {
 	// Relax returns the statement that lets a column that was created NOT NULL take NULLs.

@@ -45,7 +45,8 @@ type Session interface {
 	// Query returns a few rows as text.
 	Query(ctx context.Context, sql string) ([][]string, error)
 	// Write loads all of rows, and returns how many the database took.
-	// It stores each value exactly or fails; an error from rows is returned as it is.
+	// It stores each value exactly or fails, and without rows still fails if it could write none;
+	// an error from rows is returned as it is.
 	Write(ctx context.Context, request WriteRequest, rows Batches) (int64, error)
 	// Transact commits what work does if it returns nil, and otherwise undoes it and returns its error as it is.
 	// Within a transaction it is a savepoint: the outer one lives on, unless the error is ErrConnection or ErrConflict.

@@ -160,7 +160,7 @@ func (w *writer) insert(maxPacket int) error {
 	head := fmt.Sprintf("INSERT IGNORE INTO %s (%s) VALUES ", quoter.Qualify(w.request.Table.Name),
 		dialect.Join(w.request.Fields, func(f batch.Field) string { return quoter.Quote(f.Name) }))
 	buffer := make([]byte, commandBytes)
-	return endpoint.Each(w.rows, func(b *batch.Batch) error {
+	err := endpoint.Each(w.rows, func(b *batch.Batch) error {
 		for from, to := 0, 0; from < b.Len(); from = to {
 			// The size is that of the packet: the command's byte takes the place of the last comma.
 			size := func() int { return len(buffer) - commandBytes }
@@ -185,6 +185,12 @@ func (w *writer) insert(maxPacket int) error {
 		}
 		return nil
 	})
+	if err != nil || w.before > 0 {
+		return err
+	}
+	// Without rows, the server is still to say whether it would take any.
+	nothing := "SELECT " + dialect.Join(w.request.Fields, func(batch.Field) string { return "NULL" }) + " FROM DUAL WHERE FALSE"
+	return w.execute(append(buffer[:commandBytes], strings.TrimSuffix(head, "VALUES ")+nothing...))
 }
 
 // execute runs the statement that follows commandBytes of room.

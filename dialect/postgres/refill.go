@@ -8,7 +8,16 @@ import (
 	"github.com/decantdb/decant/endpoint"
 )
 
-var _ endpoint.Relaxer = (*Dialect)(nil)
+var _ interface {
+	endpoint.Relaxer
+	endpoint.Owner
+} = (*Dialect)(nil)
+
+// Trusted accepts the table of this user, of one who may become this user, and of a superuser. One that is gone is no danger.
+func (d *Dialect) Trusted(table catalog.Name) string {
+	return fmt.Sprintf("SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace "+
+		"WHERE n.nspname = %s AND c.relname = %s AND NOT pg_catalog.pg_has_role(c.relowner, current_user, 'MEMBER'))", String(table.Schema), String(table.Name))
+}
 
 // Relax lets a column take NULLs.
 func (d *Dialect) Relax(table catalog.Name, c *catalog.Column) string {

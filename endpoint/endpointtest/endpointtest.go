@@ -48,6 +48,8 @@ func Run(t *testing.T, h Harness) {
 		"StoppedWrite":     testStoppedWrite,
 		"RefusedWrite":     testRefusedWrite,
 		"ConcurrentWrites": testConcurrentWrites,
+		"Merge":            testMerge,
+		"Remove":           testRemove,
 		"Relax":            testRelax,
 		"Exec":             testExec,
 		"Scripts":          testScripts,

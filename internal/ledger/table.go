@@ -145,6 +145,9 @@ func (l *Ledger) Takeover() func(context.Context, endpoint.Session) error {
 	from := l.Table
 	to := catalog.Name{Schema: from.Schema, Name: from.Name[:strings.LastIndexByte(from.Name, '_')+1] + Random()}
 	return func(ctx context.Context, s endpoint.Session) error {
+		if err := l.checkOwner(ctx, s); err != nil {
+			return err
+		}
 		switch err := s.Exec(ctx, l.dialect.Rename(from, to.Name)); {
 		case errors.Is(err, endpoint.ErrDenied):
 			// Each entry still fences its own work.
@@ -159,6 +162,19 @@ func (l *Ledger) Takeover() func(context.Context, endpoint.Session) error {
 		}
 		return err
 	}
+}
+
+// checkOwner keeps one user from having statements run with the rights of another, by leaving a ledger where that one copies to.
+func (l *Ledger) checkOwner(ctx context.Context, s endpoint.Session) error {
+	owner, ok := l.dialect.(endpoint.Owner)
+	if !ok {
+		return nil
+	}
+	rows, err := s.Query(ctx, owner.Trusted(l.Table))
+	if err == nil && len(rows) == 0 {
+		return plan.Refusef("the ledger %s of an unfinished copy belongs to another user, whose statements this one will not run; nothing was written. Run the copy as that user", l.Table)
+	}
+	return err
 }
 
 // Drop removes the table, if it is there.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -120,7 +121,7 @@ func (r *run) describe() string {
 func (r *run) chooseOwn(runs []*run) (*run, error) {
 	me := r.identify()
 	for _, earlier := range slices.Backward(runs) {
-		if r.sameSource(earlier) && len(me.Differences(&earlier.ledger.Header.Job)) == 0 {
+		if r.sameJob(earlier) {
 			return earlier, nil
 		}
 	}
@@ -131,6 +132,10 @@ func (r *run) chooseOwn(runs []*run) (*run, error) {
 		}
 	}
 	return nil, nil
+}
+
+func (r *run) sameJob(earlier *run) bool {
+	return r.sameSource(earlier) && maps.Equal(r.job.Shaping(), earlier.ledger.Header.Job.Flags)
 }
 
 // sameSource reports whether an earlier run read what this one does. Its name is enough where all rows that were kept are compared with it.
@@ -149,7 +154,7 @@ func (r *run) judge(ctx context.Context, earlier *run) (clears bool, err error) 
 	mode, writes := plan.Mode(r.job.IfExists), r.writes()
 	sweeps := mode == plan.Replace || mode == plan.Truncate
 	// Jobs that only add rows may run side by side.
-	if !sweeps && !slices.ContainsFunc(earlier.plan.Tables, func(t *plan.Table) bool { return t.Mode.Exclusive() }) && !r.sameSource(earlier) {
+	if !sweeps && !slices.ContainsFunc(earlier.plan.Tables, func(t *plan.Table) bool { return t.Mode.Exclusive() }) && !r.sameJob(earlier) {
 		return false, nil
 	}
 	left, err := earlier.rowsLeft(ctx)
