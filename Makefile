@@ -5,13 +5,16 @@ ifeq ($(CI),true)
 export DECANT_TEST_REQUIRE = 1
 endif
 
-.PHONY: build test lint bench help
+.PHONY: build test soak lint bench help
 
 build: ## Build bin/decant
 	go build -o bin/decant ./cmd/decant
 
 test: ## Run the tests on throwaway servers; PKGS and ARGS go to go test
 	scripts/servers run go test -count=1 $(ARGS) $(PKGS)
+
+soak: ## Kill, cut off and resume 200 copies; ARGS may give another -seed or -rounds
+	scripts/servers run go test -count=1 -timeout 2h -v ./test/crash -rounds 200 $(ARGS)
 
 lint: ## Run golangci-lint and go vet on PKGS, and shellcheck on the scripts
 	$(GOLANGCI_LINT) run $(PKGS)

@@ -12,6 +12,7 @@ import (
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/testdb"
+	"github.com/decantdb/decant/job"
 )
 
 const nothingLeft = "Nothing of the copy is left"
@@ -25,41 +26,26 @@ func wantOneMessage(t *testing.T, err error) {
 	}
 }
 
-// TestSourceCut moves the cut through the login, the catalog and the rows, until the copy gets through.
-func TestSourceCut(t *testing.T) {
+// TestCut moves a cut of either side through the login, the catalog and the rows, until the copy gets through. Each attempt resumes the one before.
+func TestCut(t *testing.T) {
 	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
-		source, target := shelves(t, e), testdb.New(t, testdb.MariaDB)
-		for limit := int64(0); ; limit += 40 + limit/2 {
-			_, err := decant.Copy(t.Context(), decant.Job{Source: source.Proxy(t, limit), Target: target.URL, Jobs: 2, ChunkBytes: 32 << 10})
-			if err == nil {
-				wantEachOnce(t, target)
-				return
-			}
-			wantFailure(t, err, endpoint.ErrConnection, "source")
-			wantOneMessage(t, err)
-			equal(t, "tables left", tablesOf(t, target), []string{})
-		}
-	})
-}
-
-func TestTargetCut(t *testing.T) {
-	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
-		source, target := shelves(t, testdb.SQLite), testdb.New(t, e)
-		for limit := int64(0); ; limit += 40 + limit/2 {
-			// Each attempt has its own names, as it cannot remove its tables.
-			rename := fmt.Sprint("{table}", limit)
-			_, err := decant.Copy(t.Context(), decant.Job{Source: source.URL, Target: target.Proxy(t, limit), Jobs: 2, ChunkBytes: 32 << 10, Rename: rename})
-			if err == nil || strings.Contains(err.Error(), "All rows are in") {
-				expect(t, target, fmt.Sprintf("SELECT (SELECT count(*) FROM here%d) + (SELECT count(*) FROM there%[1]d)", limit), fmt.Sprint(shelfRows))
-				return
-			}
-			wantFailure(t, err, endpoint.ErrConnection, "target")
-			wantOneMessage(t, err)
-			for _, table := range tablesOf(t, target) {
-				if table == fmt.Sprint("here", limit) || table == fmt.Sprint("there", limit) {
-					wantError(t, err, "."+table)
+		for side, pair := range map[string][2]testdb.Engine{"source": {e, testdb.MariaDB}, "target": {testdb.SQLite, e}} {
+			source, target := shelves(t, pair[0]), testdb.New(t, pair[1])
+			for limit := int64(0); ; limit += 40 + limit/2 {
+				j := decant.Job{Source: source.URL, Target: target.URL, Jobs: 2, ChunkBytes: 32 << 10, Resume: true, Retries: job.NoRetries}
+				if side == "source" {
+					j.Source = source.Proxy(t, limit)
+				} else {
+					j.Target = target.Proxy(t, limit)
 				}
+				_, err := decant.Copy(t.Context(), j)
+				if err == nil {
+					break
+				}
+				wantFailure(t, err, endpoint.ErrConnection, side)
+				wantOneMessage(t, err)
 			}
+			wantEachOnce(t, target)
 		}
 	})
 }
@@ -68,11 +54,18 @@ func TestTargetCut(t *testing.T) {
 func TestAnswerLost(t *testing.T) {
 	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
 		source := database(t, testdb.SQLite, greeting)
-		for statement, want := range map[string]string{"CREATE TABLE": "may have been created", "COMMIT": "could not be removed", "ANALYZE": "All rows are in"} {
-			address := testdb.New(t, e).Tap(t, func(sent string) bool { return strings.Contains(sent, statement) })
-			_, err := decant.Copy(t.Context(), decant.Job{Source: source.URL, Target: address})
-			wantFailure(t, err, endpoint.ErrConnection, "hello", want)
+		for statement, want := range map[string]string{"word": "unfinished", "COMMIT": "--resume", "ANALYZE": "All rows are in"} {
+			target, begun := testdb.New(t, e), false
+			address := target.Tap(t, func(sent string) bool {
+				begun = begun || strings.Contains(sent, "hello")
+				return begun && strings.Contains(sent, statement)
+			})
+			_, err := decant.Copy(t.Context(), decant.Job{Source: source.URL, Target: address, Retries: 1})
+			wantFailure(t, err, endpoint.ErrConnection, "hello", "gave up after 2 attempts", want)
 			wantOneMessage(t, err)
+			mustCopy(t, source, target, decant.Job{Resume: true})
+			expect(t, target, "SELECT * FROM hello", "hi")
+			equal(t, "tables", tablesOf(t, target), []string{"hello"})
 		}
 	})
 }
@@ -96,7 +89,7 @@ func awaitRows(t *testing.T, db *testdb.DB, query string, some bool) {
 	}
 }
 
-// After a restart of the server every open session is dead, but a new one can still clean up.
+// After a restart of the server every open session is dead, but new ones go on.
 func TestTargetSessionsKilled(t *testing.T) {
 	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
 		source, target := shelves(t, testdb.SQLite), testdb.New(t, e)
@@ -116,8 +109,11 @@ func TestTargetSessionsKilled(t *testing.T) {
 				_ = target.Try(kill) // it may have ended by itself
 			}
 		}))
-		wantFailure(t, err, endpoint.ErrConnection, "target", nothingLeft)
-		equal(t, "tables left", tablesOf(t, target), []string{"other"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantEachOnce(t, target)
+		equal(t, "tables", tablesOf(t, target), []string{"here", "last", "other", "there"})
 	})
 }
 
@@ -155,11 +151,11 @@ func TestChunksRunAgain(t *testing.T) {
 	})
 }
 
-// TestCancel cancels at the first event of each kind that comes before all rows are in.
+// TestCancel cancels at the first event of each kind that comes before any rows are committed.
 func TestCancel(t *testing.T) {
 	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
 		source, target := shelves(t, e), testdb.New(t, e)
-		for _, kind := range []any{decant.EventStepStarted, decant.EventPlanned, decant.EventTableStarted, decant.EventProgress, decant.EventChunkDone} {
+		for _, kind := range []any{decant.EventStepStarted, decant.EventPlanned, decant.EventTableStarted, decant.EventProgress} {
 			ctx, cancel := context.WithCancel(t.Context())
 			report, err := decant.Copy(ctx, decant.Job{Source: source.URL, Target: target.URL, Jobs: 2, ChunkBytes: 16 << 10}, decant.WithEvents(func(event decant.Event) {
 				if event.Kind == kind {
@@ -317,9 +313,7 @@ func TestCopyWithinOneDatabase(t *testing.T) {
 		db := shelves(t, e)
 		db.Exec(t, "CREATE INDEX by_note ON here (note); ALTER TABLE there ADD up int; ALTER TABLE there ADD CONSTRAINT goes_up FOREIGN KEY (up) REFERENCES here (id)")
 		_, err := tryCopy(t, db, db, decant.Job{})
-		wantRefusal(t, err, "already has")
-		_, err = tryCopy(t, db, db, decant.Job{Only: "data"})
-		wantRefusal(t, err, "has rows")
+		wantRefusal(t, err, "onto itself")
 
 		mustCopy(t, db, db, decant.Job{Rename: "{table}_copy", Jobs: 3, ChunkBytes: 16 << 10})
 		wantEachOnce(t, db)

@@ -93,7 +93,7 @@ func keepMoving(t *testing.T, db *testdb.DB) <-chan struct{} {
 func copyShelves(t *testing.T, address string, j decant.Job, planned func()) (*testdb.DB, *decant.Report, error) {
 	t.Helper()
 	target := testdb.New(t, testdb.MariaDB)
-	j.Source, j.Target, j.Jobs, j.ChunkBytes = address, target.URL, 3, 16<<10
+	j.Source, j.Target, j.Jobs, j.ChunkBytes = address, target.URL, 4, 16<<10
 	report, err := decant.Copy(t.Context(), j, decant.WithEvents(func(e decant.Event) {
 		switch {
 		case e.Kind == decant.EventPlanned && planned != nil:

@@ -6,31 +6,65 @@ import (
 	"net"
 	"net/url"
 	"sync"
-	"sync/atomic"
 	"testing"
 )
 
+// A Fault is what a proxy does to its connections.
+type Fault int
+
+// The faults.
+const (
+	// NoFault passes everything on.
+	NoFault Fault = iota
+	// DropOne closes this connection, and DropAll all that are open. New ones are accepted.
+	DropOne
+	DropAll
+	// Outage closes all connections, and refuses new ones.
+	Outage
+)
+
+// A Judge sees what passes through a proxy, one call at a time. With a fault, only the first
+// so many bytes of data still arrive, and if they are a client's it gets no answer.
+type Judge func(data []byte, fromClient bool) (fault Fault, arriving int)
+
 // Proxy returns a URL that reaches the database through a TCP proxy on loopback. Once
-// cutAfterBytes have passed, counting both directions of all connections, the proxy closes
-// every connection and refuses new ones. It never cuts if cutAfterBytes is negative.
+// cutAfterBytes have passed, counting both directions of all connections, there is an
+// Outage. There never is if cutAfterBytes is negative.
 func (db *DB) Proxy(t testing.TB, cutAfterBytes int64) string {
 	t.Helper()
-	return db.startProxy(t, &proxy{limit: cutAfterBytes}).String()
+	left := cutAfterBytes
+	return db.startProxy(t, func(data []byte, _ bool) (Fault, int) {
+		if left -= int64(len(data)); cutAfterBytes < 0 || left > 0 {
+			return NoFault, 0
+		}
+		return Outage, int(max(int64(len(data))+left, 0))
+	}).String()
 }
 
 // Tap returns a URL that reaches the database through a proxy, without TLS. see is called, one
 // call at a time, with whatever a client sends, before the server gets it. If it returns
-// true the server still gets it, but the proxy then cuts as Proxy does, so no answer arrives.
+// true the server still gets it, but there is then an Outage, so no answer arrives.
 func (db *DB) Tap(t testing.TB, see func(sent string) (cut bool)) string {
 	t.Helper()
-	u := db.startProxy(t, &proxy{limit: -1, see: see})
+	return db.Judged(t, func(data []byte, fromClient bool) (Fault, int) {
+		if fromClient && see(string(data)) {
+			return Outage, len(data)
+		}
+		return NoFault, 0
+	})
+}
+
+// Judged returns a URL that reaches the database through a proxy that asks judge, without TLS.
+func (db *DB) Judged(t testing.TB, judge Judge) string {
+	t.Helper()
+	u := db.startProxy(t, judge)
 	options := u.Query()
 	options.Set("sslmode", "disable")
 	u.RawQuery = options.Encode()
 	return u.String()
 }
 
-func (db *DB) startProxy(t testing.TB, p *proxy) *url.URL {
+func (db *DB) startProxy(t testing.TB, judge Judge) *url.URL {
 	t.Helper()
 	u, err := url.Parse(db.URL)
 	if err != nil || u.Host == "" {
@@ -45,12 +79,13 @@ func (db *DB) startProxy(t testing.TB, p *proxy) *url.URL {
 		t.Fatal(err)
 	}
 
-	ctx, cut := context.WithCancel(context.Background())
-	p.server, p.cut = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort)), cut
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
-	p.running.Go(func() { p.accept(ctx, listener) })
+	p := &proxy{server: net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), defaultPort)), judge: judge}
+	p.life, p.end = context.WithCancel(context.Background())
+	p.era, p.endEra = context.WithCancel(p.life)
+	context.AfterFunc(p.life, func() { _ = listener.Close() })
+	p.running.Go(func() { p.accept(listener) })
 	t.Cleanup(func() {
-		cut()
+		p.end()
 		p.running.Wait()
 	})
 	u.Host = listener.Addr().String()
@@ -59,22 +94,27 @@ func (db *DB) startProxy(t testing.TB, p *proxy) *url.URL {
 
 type proxy struct {
 	server  string
-	limit   int64
-	passed  atomic.Int64
-	cut     context.CancelFunc
 	running sync.WaitGroup
+	life    context.Context
+	end     context.CancelFunc
 
-	seeing sync.Mutex
-	see    func(sent string) bool
+	mu    sync.Mutex
+	judge Judge
+	// era lasts until the next DropAll.
+	era    context.Context
+	endEra context.CancelFunc
 }
 
-func (p *proxy) accept(ctx context.Context, listener net.Listener) {
+func (p *proxy) accept(listener net.Listener) {
 	for {
 		client, err := listener.Accept()
 		if err != nil {
 			return
 		}
-		p.running.Go(func() { p.serve(ctx, client) })
+		p.mu.Lock()
+		era := p.era
+		p.mu.Unlock()
+		p.running.Go(func() { p.serve(era, client) })
 	}
 }
 
@@ -88,24 +128,16 @@ func (p *proxy) serve(ctx context.Context, client net.Conn) {
 	defer server.Close()
 
 	ctx, done := context.WithCancel(ctx)
-	p.running.Go(func() { p.relay(server, client, p.see != nil); done() })
+	p.running.Go(func() { p.relay(server, client, true); done() })
 	p.running.Go(func() { p.relay(client, server, false); done() })
 	<-ctx.Done()
 }
 
-func (p *proxy) relay(dst, src net.Conn, tapped bool) {
+func (p *proxy) relay(dst, src net.Conn, fromClient bool) {
 	buf := make([]byte, 32<<10)
 	for {
 		n, err := src.Read(buf)
-		if excess := p.passed.Add(int64(n)) - p.limit; p.limit >= 0 && excess >= 0 {
-			_, _ = dst.Write(buf[:max(int64(n)-excess, 0)])
-			p.cut()
-			return
-		}
-		if tapped && p.cutsAt(buf[:n]) {
-			_ = src.Close() // before the server can answer
-			_, _ = dst.Write(buf[:n])
-			p.cut()
+		if n > 0 && p.cuts(dst, src, buf[:n], fromClient) {
 			return
 		}
 		if _, writeErr := dst.Write(buf[:n]); err != nil || writeErr != nil {
@@ -114,8 +146,21 @@ func (p *proxy) relay(dst, src net.Conn, tapped bool) {
 	}
 }
 
-func (p *proxy) cutsAt(sent []byte) bool {
-	p.seeing.Lock()
-	defer p.seeing.Unlock()
-	return p.see(string(sent))
+func (p *proxy) cuts(dst, src net.Conn, data []byte, fromClient bool) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	fault, arriving := p.judge(data, fromClient)
+	if fault == NoFault {
+		return false
+	}
+	_ = src.Close() // before the other side can answer
+	_, _ = dst.Write(data[:arriving])
+	switch fault {
+	case DropAll:
+		p.endEra()
+		p.era, p.endEra = context.WithCancel(p.life)
+	case Outage:
+		p.end()
+	}
+	return true
 }

@@ -1,0 +1,5 @@
+CREATE TABLE item (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE UNIQUE INDEX item_name ON item (name);
+CREATE VIEW items AS SELECT name FROM item;
+WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60)
+INSERT INTO item SELECT i, 'item ' || i || '  ' FROM n;
