@@ -27,6 +27,8 @@ type Catalog struct {
 	Tables    []*Table    `json:"tables"`
 	Sequences []*Sequence `json:"sequences,omitempty"`
 	Objects   []*Object   `json:"objects,omitempty"`
+	// Ties are those of a target, if it was asked for them.
+	Ties *Ties `json:"-"`
 }
 
 // Table returns the table of that exact name, or nil.

@@ -76,6 +76,8 @@ type Column struct {
 	Comment   string    `json:"comment,omitempty"`
 	// Options is native text for what the model has no field for.
 	Options string `json:"options,omitempty"`
+	// NotNullName names the constraint behind NotNull, in a design that does not leave that to the engine.
+	NotNullName string `json:"-"`
 	// LongestBytes is the size of the longest value, where a scan has measured it.
 	LongestBytes int64 `json:"longestBytes,omitempty"`
 	// FromType marks a NotNull or Default that the native type already brings.

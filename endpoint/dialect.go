@@ -43,6 +43,7 @@ type Dialect interface {
 	Rename(table catalog.Name, to string) string
 
 	Filler
+	Publisher
 }
 
 // An Owner is a Dialect whose tables belong to a user.

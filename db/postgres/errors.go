@@ -47,7 +47,7 @@ func (c *conn) explainIn(ctx context.Context, err error) error {
 
 // classes is keyed by SQLSTATE.
 var classes = map[string]error{
-	"40001": endpoint.ErrConflict, "40P01": endpoint.ErrConflict,
+	"40001": endpoint.ErrConflict, "40P01": endpoint.ErrConflict, "55P03": endpoint.ErrConflict,
 	"42501": endpoint.ErrDenied, "25006": endpoint.ErrDenied,
 	"42P07": endpoint.ErrExists, "42710": endpoint.ErrExists, "42723": endpoint.ErrExists, "42P06": endpoint.ErrExists,
 	"42P01": endpoint.ErrMissing, "42704": endpoint.ErrMissing, "42883": endpoint.ErrMissing, "3F000": endpoint.ErrMissing,

@@ -54,7 +54,7 @@ func (d *Dialect) column(c *catalog.Column) string {
 	case c.Default != nil:
 		source = "DEFAULT " + c.Default.SQL
 	}
-	return dialect.Words(d.Quote(c.Name), c.Type.Native, dialect.Clause("COLLATE", c.Collation.Native), source, dialect.If(c.NotNull, "NOT NULL"))
+	return dialect.Words(d.Quote(c.Name), c.Type.Native, dialect.Clause("COLLATE", c.Collation.Native), source, d.Named(c.NotNullName), dialect.If(c.NotNull, "NOT NULL"))
 }
 
 // boundedCounter returns an identity's counter within the range of its column.

@@ -15,7 +15,29 @@ import (
 
 // Script returns the statements that create a design. Every key and index is built after the rows.
 func (d *Dialect) Script(design *catalog.Catalog, from catalog.Engine) []endpoint.Statement {
-	var s dialect.Script
+	s, parents := d.build(design, from)
+	// These have no Undo: they block no load, and dropping a parent's index would take its partitions' too.
+	for _, t := range parents {
+		d.finishTable(s, endpoint.PhaseAfter, t)
+	}
+	d.link(s, design)
+	for _, q := range design.Sequences {
+		if q.Column != "" {
+			// While it is owned, its table cannot be dropped before others that draw from it.
+			s.Add(endpoint.PhaseAfter, dialect.StepCounters, q.Table, q.Ref().String(), d.own(q)).Undo = []string{"ALTER SEQUENCE " + d.Qualify(q.Name) + " OWNED BY NONE"}
+		}
+	}
+	_, objects := dialect.Order(design)
+	for _, o := range objects {
+		s.Object(d.backdate(o), d.undo(o))
+	}
+	return s.Statements
+}
+
+// build writes PhaseBefore and PhaseTable. A parent's keys and checks reach into its children and
+// wait for them, so the parents are returned unfinished, each before its own.
+func (d *Dialect) build(design *catalog.Catalog, from catalog.Engine) (s *dialect.Script, parents []*catalog.Table) {
+	s = &dialect.Script{}
 	for _, schema := range design.Schemas {
 		s.Create(dialect.StepSchemas, "schema "+schema, "DROP SCHEMA "+d.Quote(schema), "CREATE SCHEMA "+d.Quote(schema))
 	}
@@ -24,51 +46,40 @@ func (d *Dialect) Script(design *catalog.Catalog, from catalog.Engine) []endpoin
 		s.Setup = []string{"SET search_path = " + d.List(slices.Compact([]string{design.Schema, "public"}))}
 	}
 	if from.Family != Name {
-		d.createCollations(&s, design)
-		d.createEnums(&s, design)
+		d.createCollations(s, design)
+		d.createEnums(s, design)
 	}
 	for _, q := range design.Sequences {
-		d.createSequence(&s, q)
+		d.createSequence(s, q)
 	}
-	before, after := dialect.Order(design)
+	before, _ := dialect.Order(design)
 	var tables []*catalog.Table
+	inherited := map[catalog.Name]bool{}
 	for _, item := range before {
 		if o := item.Object; o != nil {
 			s.Create(dialect.StepTypes, o.String(), o.Drop, o.SQL...)
+			continue
+		}
+		tables = append(tables, item.Table)
+		d.createTable(s, item.Table)
+		for _, parent := range item.Table.Parents {
+			inherited[parent] = true
+		}
+	}
+	for _, t := range tables {
+		if inherited[t.Name] {
+			parents = append(parents, t)
 		} else {
-			tables = append(tables, item.Table)
-			d.createTable(&s, item.Table)
+			d.finishTable(s, endpoint.PhaseTable, t)
 		}
 	}
-	parents := map[catalog.Name]bool{}
-	for _, t := range tables {
-		for _, parent := range t.Parents {
-			parents[parent] = true
-		}
-	}
-	// A parent's keys and checks reach into its children, so it waits for them. They have
-	// no Undo: they block no load, and dropping a parent's index would take its partitions' too.
-	for _, t := range tables {
-		if !parents[t.Name] {
-			d.finishTable(&s, endpoint.PhaseTable, t)
-		}
-	}
-	for _, t := range slices.Backward(tables) {
-		if parents[t.Name] {
-			d.finishTable(&s, endpoint.PhaseAfter, t)
-		}
-	}
-	d.link(&s, design, tables)
-	for _, q := range design.Sequences {
-		if q.Column != "" {
-			// While it is owned, its table cannot be dropped before others that draw from it.
-			s.Add(endpoint.PhaseAfter, dialect.StepCounters, q.Table, q.Ref().String(), d.own(q)).Undo = []string{"ALTER SEQUENCE " + d.Qualify(q.Name) + " OWNED BY NONE"}
-		}
-	}
-	for _, o := range after {
-		s.Object(d.backdate(o), d.undo(o))
-	}
-	return s.Statements
+	slices.Reverse(parents)
+	return s, parents
+}
+
+// searchFirst puts a schema at the head of the search path.
+func (d *Dialect) searchFirst(schema string) string {
+	return fmt.Sprintf("SELECT set_config('search_path', %s || current_setting('search_path'), false)", String(d.Quote(schema)+","))
 }
 
 func (d *Dialect) own(q *catalog.Sequence) string {
@@ -125,7 +136,7 @@ func (d *Dialect) createCollations(s *dialect.Script, design *catalog.Catalog) {
 		}
 		// It goes beside the tables, where the search path finds it, and may be there, and in use, from an earlier copy.
 		name := catalog.Name{Schema: cmp.Or(design.Schema, design.Tables[0].Name.Schema), Name: c.name}
-		s.Setup = []string{fmt.Sprintf("SELECT set_config('search_path', %s || current_setting('search_path'), false)", String(d.Quote(name.Schema)+","))}
+		s.Setup = []string{d.searchFirst(name.Schema)}
 		undo := "BEGIN DROP COLLATION " + d.Qualify(name) + "; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END"
 		s.Create(dialect.StepTypes, "collation "+name.String(), "DO "+String(undo),
 			fmt.Sprintf("CREATE COLLATION IF NOT EXISTS %s (provider = icu, locale = '%s', deterministic = false)", d.Qualify(name), c.locale))
@@ -186,7 +197,14 @@ func (d *Dialect) addConstraint(s *dialect.Script, phase endpoint.Phase, step st
 }
 
 // link adds what needs all tables to be complete.
-func (d *Dialect) link(s *dialect.Script, design *catalog.Catalog, tables []*catalog.Table) {
+func (d *Dialect) link(s *dialect.Script, design *catalog.Catalog) {
+	var tables []*catalog.Table
+	before, _ := dialect.Order(design)
+	for _, item := range before {
+		if item.Table != nil {
+			tables = append(tables, item.Table)
+		}
+	}
 	for _, t := range tables {
 		for _, k := range t.ForeignKeys {
 			d.addConstraint(s, endpoint.PhaseAfter, dialect.StepForeignKeys, t, catalog.KindForeignKey, k.Name, d.ForeignKey(k), k.Rule)

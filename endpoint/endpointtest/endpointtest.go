@@ -37,6 +37,7 @@ func Run(t *testing.T, h Harness) {
 	for name, test := range map[string]func(*testing.T, *database){
 		"Relations":        testRelations,
 		"Catalog":          testCatalog,
+		"Replace":          testReplace,
 		"Undo":             testUndo,
 		"Names":            testNames,
 		"Kinds":            testKinds,

@@ -188,7 +188,7 @@ func (p *Planner) designOnUpdate(c *column) {
 	}
 	c.dst.OnUpdate = &catalog.OnUpdate{Value: catalog.Expr{SQL: sql}}
 	if !p.like {
-		p.names.grant(p.partName(c.table, catalog.KindTrigger, "", []string{c.dst.Name}, "on_update", &c.dst.OnUpdate.Trigger))
+		p.names.grant(p.partName(c.table, catalog.KindTrigger, "", []string{c.dst.Name}, onUpdateSuffix, &c.dst.OnUpdate.Trigger))
 		p.differs(c.table, "ON UPDATE", c.src.Name, false, "a trigger does it, even when an UPDATE sets the column to the value that it has")
 	}
 }

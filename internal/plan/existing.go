@@ -95,6 +95,9 @@ func (p *Planner) matchExisting() error {
 	if len(missing) > 0 && p.Job.Only == job.OnlyData {
 		return Refusef("--only data needs its tables in the target, which does not have %s; --only schema creates them", Some(missing))
 	}
+	if err := p.vacate(); err != nil {
+		return err
+	}
 	taken := p.names.reserve(p.existing, p.created())
 	switch {
 	case len(taken) == 0:

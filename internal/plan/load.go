@@ -47,6 +47,9 @@ func (p *Planner) load(t *table) error {
 		out.Into.NoRollback = p.like && t.src.NoRollback
 		out.Load.TextType, out.Load.BytesType = p.widest(catalog.Type{Kind: catalog.Text}).Native, p.widest(catalog.Type{Kind: catalog.Bytes}).Native
 	}
+	if p.replacing != nil {
+		out.Into.Name.Name = p.replacing.staged(catalog.KindTable, out.Target, out.Target.Name)
+	}
 	for _, part := range t.parts {
 		out.Rows, out.Bytes = out.Rows+part.Rows, out.Bytes+part.Bytes
 		if p.Job.Only != job.OnlySchema {

@@ -13,6 +13,12 @@ import (
 	"github.com/decantdb/decant/job"
 )
 
+// The names of what stands in for another engine's enums and ON UPDATE end so.
+const (
+	enumSuffix     = "enum"
+	onUpdateSuffix = "on_update"
+)
+
 // A namer hands out names that are legal and free. It depends only on the
 // names that it is asked for, so the same job gets the same names on every run.
 type namer struct {

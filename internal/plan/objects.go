@@ -105,11 +105,17 @@ func (p *Planner) mentioned(o *catalog.Object) (refs []catalog.Ref) {
 
 // carryObjects recreates views, routines, triggers and types from their native text, or lists them.
 func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) error {
+	obstacles := p.obstacles(wanted)
+	if p.replacing != nil {
+		carried := slices.DeleteFunc(slices.Clone(p.Source.Objects), func(o *catalog.Object) bool { return !wanted[o.Ref] || obstacles[o.Ref] != "" })
+		if err := p.matchObjects(carried); err != nil {
+			return err
+		}
+	}
 	present := map[catalog.Ref]*catalog.Object{}
 	for _, o := range p.existing.Objects {
 		present[o.Ref] = o
 	}
-	obstacles := p.obstacles(wanted)
 	for _, src := range p.Source.Objects {
 		o := *src
 		o.Ref, o.Needs = p.refs([]catalog.Ref{src.Ref})[0], p.refs(src.Needs)
@@ -118,6 +124,7 @@ func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) error {
 		case !wanted[src.Ref] || !p.like && src.Folded:
 		case obstacles[src.Ref] != "":
 			p.omit(nil, src.Kind, name, strings.Join(src.SQL, ";\n"), "%s", obstacles[src.Ref])
+		case present[o.Ref] != nil && p.replacing != nil && p.replacing.alike[o.Ref]:
 		case present[o.Ref] != nil && src.Kind == catalog.KindType:
 			if bareDefinition(src) != bareDefinition(present[o.Ref]) {
 				return Refusef("the target has another type named %s, which might change the values; nothing was written. Drop it, or copy into another --target-schema", o.Name)
@@ -137,7 +144,17 @@ func (p *Planner) carryObjects(wanted map[catalog.Ref]bool) error {
 // bareDefinition returns an object's text without its comment and the name of its own schema.
 func bareDefinition(o *catalog.Object) string {
 	statements := slices.DeleteFunc(slices.Clone(o.SQL), func(sql string) bool { return strings.HasPrefix(sql, "COMMENT ON ") })
-	return strings.NewReplacer(`"`+o.Name.Schema+`".`, "", o.Name.Schema+".", "").Replace(strings.Join(statements, ";"))
+	return unqualified(strings.Join(statements, ";"), o.Name.Schema)
+}
+
+// unqualified takes the names of schemas out of a text.
+func unqualified(sql string, schemas ...string) string {
+	for _, schema := range schemas {
+		if schema != "" {
+			sql = strings.NewReplacer(`"`+schema+`".`, "", schema+".", "").Replace(sql)
+		}
+	}
+	return sql
 }
 
 // obstacles says why each object that cannot be carried cannot.

@@ -31,6 +31,8 @@ type Planner struct {
 	// like means that the two sides understand each other's native text.
 	like     bool
 	existing *catalog.Catalog
+	// replacing is set if any table is replaced.
+	replacing *replacement
 	// single is the one source schema that moves to the target's default, if there is just one.
 	single *string
 	// folded are the partitioned tables whose partitions the target already has in its own way.

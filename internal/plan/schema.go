@@ -38,11 +38,16 @@ func (p *Planner) designSchema() error {
 		}
 	}
 	p.createSchemas()
-	p.plan.Statements = p.Dialect.Script(p.design, p.Source.Engine)
+	var err error
+	if p.replacing == nil {
+		p.plan.Statements = p.Dialect.Script(p.design, p.Source.Engine)
+	} else {
+		p.plan.Statements, err = p.scriptReplacement()
+	}
 	if p.Job.OnError == job.Reject {
 		p.guardFirst()
 	}
-	return nil
+	return err
 }
 
 // guardFirst puts unique keys and checks before the rows, where they find each bad one. Afterwards they would only name the first.

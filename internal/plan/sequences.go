@@ -48,10 +48,35 @@ func (p *Planner) carrySequences(wanted map[catalog.Ref]bool) {
 			}
 		case !p.traits.Sequences:
 			p.omit(nil, catalog.KindSequence, src.Name.String(), "", "%s has no sequences", p.design.Engine)
+		case p.replacing != nil && p.keepSequence(src, owner):
 		default:
 			p.carrySequence(src, owner)
 		}
 	}
+}
+
+// keepSequence finds a sequence that outlives the old tables, and has it moved on to the source's counter.
+func (p *Planner) keepSequence(src *catalog.Sequence, owner *table) bool {
+	name := catalog.Name{Schema: p.schemaFor(src.Name.Schema), Name: src.Name.Name}
+	if !p.like {
+		name.Name = p.spell(name.Name, p.Source.FoldsTables)
+	}
+	at := slices.IndexFunc(p.existing.Sequences, func(q *catalog.Sequence) bool { return q.Name == name && q.Column == "" })
+	draws := func(c *catalog.Column) bool {
+		drawn, _ := expr.SequenceOf(c.Default)
+		return drawn == name
+	}
+	// Not every engine lets a column own a sequence.
+	if at < 0 || owner != nil && (owner.old == nil || !slices.ContainsFunc(owner.old.Columns, draws)) {
+		return false
+	}
+	q := *p.existing.Sequences[at]
+	if p.sequences[src.Name], q.Next = name, src.Next; q.Next == nil || q.Step != src.Step || q.Cycle != src.Cycle {
+		p.differs(nil, catalog.KindSequence, src.Name.String(), true, "the target has one of that name, which is used as it stands")
+	} else {
+		p.replacing.kept = append(p.replacing.kept, &q)
+	}
+	return true
 }
 
 func (p *Planner) carrySequence(src *catalog.Sequence, owner *table) {

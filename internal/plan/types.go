@@ -249,7 +249,7 @@ func (p *Planner) nameEnums() {
 		for _, c := range t.columns {
 			if c.wanted.Kind == catalog.Enum {
 				c.wanted.Name.Schema = t.dst.Name.Schema
-				p.names.grant(p.partName(t, catalog.KindType, "", []string{c.dst.Name}, "enum", &c.wanted.Name.Name))
+				p.names.grant(p.partName(t, catalog.KindType, "", []string{c.dst.Name}, enumSuffix, &c.wanted.Name.Name))
 			}
 		}
 	}

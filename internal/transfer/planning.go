@@ -17,6 +17,7 @@ import (
 	"github.com/decantdb/decant/internal/ledger"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/profile"
+	"github.com/decantdb/decant/job"
 )
 
 // makePlan sets r.plan to what a copy would do.
@@ -80,9 +81,21 @@ func (r *run) inspect(ctx context.Context) error {
 	return nil
 }
 
+// findTies adds to r.existing what a job must know that replaces tables.
+func (r *run) findTies(ctx context.Context) error {
+	target, ok := r.session.(endpoint.Replaceable)
+	if !ok || r.job.IfExists != job.Replace || len(r.existing.Tables) == 0 || r.existing.Ties != nil {
+		return nil
+	}
+	return r.inTarget(ctx, func() error { return target.FindTies(ctx, r.planner.Schemas(), r.existing) })
+}
+
 // design has the planner make a new plan.
 func (r *run) design(ctx context.Context) error {
 	if err := r.inspect(ctx); err != nil {
+		return err
+	}
+	if err := r.findTies(ctx); err != nil {
 		return err
 	}
 	questions, err := r.planner.Begin(r.existing)
