@@ -86,9 +86,8 @@ func gather(options []Option) (o transfer.Options) {
 	return o
 }
 
-// Copy carries out a job. The report is never nil, and the error is nil only if all went as planned.
-// A copy that fails, or whose ctx ends, after it has begun to write returns a StoppedError.
-func Copy(ctx context.Context, j Job, options ...Option) (*Report, error) {
+// recorded has the events of a run go to a recorder first.
+func recorded(options []Option) (transfer.Options, *report.Recorder) {
 	o, recorder := gather(options), report.NewRecorder()
 	caller := o.Events
 	o.Events = func(e Event) {
@@ -96,6 +95,13 @@ func Copy(ctx context.Context, j Job, options ...Option) (*Report, error) {
 			caller(e)
 		}
 	}
+	return o, recorder
+}
+
+// Copy carries out a job. The report is never nil, and the error is nil only if all went as planned.
+// A copy that fails, or whose ctx ends, after it has begun to write returns a StoppedError.
+func Copy(ctx context.Context, j Job, options ...Option) (*Report, error) {
+	o, recorder := recorded(options)
 	return recorder.Finish(transfer.Copy(ctx, &j, o))
 }
 

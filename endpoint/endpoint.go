@@ -15,7 +15,7 @@ import (
 // A Source is a database that is only ever read.
 type Source interface {
 	// Relations lists the tables and views in the given schemas, or in all that
-	// the address reaches if none is given. A schema that does not exist is an error.
+	// the address reaches if none is given. A schema that does not exist is ErrMissing.
 	Relations(ctx context.Context, schemas []string) ([]Relation, error)
 	// Snapshot fixes one point in time, and reads the structure as of then.
 	Snapshot(ctx context.Context, options SnapshotOptions) (Snapshot, error)
@@ -23,6 +23,12 @@ type Source interface {
 	// are one database if they share a name. A file has none: see Address.SameFile.
 	Identity() []string
 	Close() error
+}
+
+// A Mirror is a Source that can stand in for the Target at its address, where that is only compared.
+type Mirror interface {
+	// Home returns that Target's Engine and Schema. It is called before any Snapshot.
+	Home(ctx context.Context) (engine catalog.Engine, schema string, err error)
 }
 
 // A Relation is a table or a view.

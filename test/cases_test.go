@@ -35,7 +35,7 @@ func TestCases(t *testing.T) {
 				if to == testdb.MySQL || to == testdb.MariaDB {
 					separator, null = "\t", "NULL"
 				}
-				target, _ := copied(t, from, to, prelude+script, decant.Job{})
+				target, _ := copied(t, from, to, prelude+script, decant.Job{Verify: true})
 				var lines []string
 				for _, row := range target.QueryCells(t, check) {
 					cells := make([]string, len(row))

@@ -47,12 +47,14 @@ func onEach(t *testing.T, engines []testdb.Engine, test func(t *testing.T, e tes
 	}
 }
 
-// toEachEngine copies one source into every engine.
+// toEachEngine copies one source into every engine, and verifies each copy.
 func toEachEngine(t *testing.T, source *testdb.DB, check func(t *testing.T, target *testdb.DB, report *decant.Report)) {
 	for _, to := range testdb.Engines {
 		t.Run("to "+string(to), func(t *testing.T) {
 			target := testdb.New(t, to)
-			check(t, target, mustCopy(t, source, target, decant.Job{}))
+			report := mustCopy(t, source, target, decant.Job{})
+			mustVerify(t, source, target, decant.Job{})
+			check(t, target, report)
 		})
 	}
 }

@@ -83,6 +83,9 @@ func TestRoundTrip(t *testing.T) {
 				if _, err := tryCopy(t, leg[0], leg[1], decant.Job{}); err != nil {
 					r.Fatalf("%s to %s: %v", leg[0].Engine, leg[1].Engine, err)
 				}
+				if report, err := tryVerify(t, leg[0], leg[1], decant.Job{}); err != nil {
+					r.Fatalf("%s to %s: %v\n%q", leg[0].Engine, leg[1].Engine, err, findings(report))
+				}
 			}
 			for _, table := range tables {
 				if got, want := fmt.Sprintf("%#v", back.QueryCells(t, table.query)), fmt.Sprintf("%#v", source.QueryCells(t, table.query)); got != want {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/pool"
 	"github.com/decantdb/decant/db/internal/setting"
 	"github.com/decantdb/decant/dialect"
@@ -62,6 +63,10 @@ func (s *source) connect(ctx context.Context) error {
 func (s *source) Identity() []string { return s.identity }
 func (s *source) Close() error       { return s.control.Close() }
 
+func (s *source) Home(context.Context) (catalog.Engine, string, error) {
+	return s.control.engine, s.control.database, nil
+}
+
 func (s *source) schemas(ctx context.Context, asked []string) ([]string, error) {
 	if err := s.connect(ctx); err != nil {
 		return nil, err
@@ -73,7 +78,7 @@ func (s *source) schemas(ctx context.Context, asked []string) ([]string, error) 
 	}
 	known, err := s.control.databases(ctx)
 	if i := slices.IndexFunc(asked, func(name string) bool { return !slices.Contains(known, name) }); i >= 0 && err == nil {
-		err = fmt.Errorf("there is no database %q, or this user may not see it", asked[i])
+		err = endpoint.Mark(fmt.Errorf("there is no database %q, or this user may not see it", asked[i]), endpoint.ErrMissing)
 	}
 	return asked, err
 }

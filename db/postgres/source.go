@@ -50,6 +50,14 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 
 func (s *source) Identity() []string { return s.identity }
 
+func (s *source) Home(ctx context.Context) (catalog.Engine, string, error) {
+	if err := s.connect(ctx); err != nil {
+		return catalog.Engine{}, "", err
+	}
+	described, err := s.first.describe(ctx)
+	return described.engine, described.schema, err
+}
+
 func (s *source) connect(ctx context.Context) (err error) {
 	if s.first == nil || s.first.Broken() {
 		s.first, err = dial(ctx, s.config)
@@ -74,7 +82,7 @@ func (s *source) Relations(ctx context.Context, schemas []string) (relations []e
 	}
 	for _, schema := range schemas {
 		if !slices.Contains(known, schema) {
-			return nil, fmt.Errorf("there is no schema %q: the database has %s", schema, strings.Join(known, ", "))
+			return nil, endpoint.Mark(fmt.Errorf("there is no schema %q: the database has %s", schema, strings.Join(known, ", ")), endpoint.ErrMissing)
 		}
 	}
 	return s.first.relations(ctx, schemas)

@@ -53,6 +53,8 @@ func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error
 
 func (s *source) Identity() []string { return nil }
 
+func (s *source) Home(context.Context) (catalog.Engine, string, error) { return s.engine, "", nil }
+
 func (s *source) Relations(ctx context.Context, schemas []string) ([]endpoint.Relation, error) {
 	if len(schemas) > 0 {
 		return nil, errors.New("SQLite has no schemas: leave out --schema")

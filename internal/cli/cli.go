@@ -28,6 +28,7 @@ const (
 	exitFailed      = 1
 	exitUsage       = 2
 	exitIncomplete  = 3
+	exitDifferent   = 4
 	exitInterrupted = 130
 )
 
@@ -74,6 +75,8 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		code = exitInterrupted
 	case !a.running || errors.As(err, &usage):
 		code, message = exitUsage, fmt.Sprintf("%s\nRun '%s --help' for usage.", strings.TrimSpace(message), command.CommandPath())
+	case errors.As(err, new(*decant.DifferencesError)):
+		code = exitDifferent
 	case errors.As(err, &incomplete):
 		code = exitIncomplete
 	}
@@ -125,7 +128,7 @@ A database is a URL or a file:
 		}
 		return err
 	})
-	root.AddCommand(a.copyCommand(), a.planCommand(), a.inspectCommand(), a.demoCommand(), &cobra.Command{
+	root.AddCommand(a.copyCommand(), a.planCommand(), a.verifyCommand(), a.inspectCommand(), a.demoCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, "decant", version()) },
 	})

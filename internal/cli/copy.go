@@ -33,7 +33,7 @@ func (a *app) copyCommand() *cobra.Command {
 
 The source is only read, and a table that the target already has is refused.
 Exit codes: 0 done as planned; 1 failed or refused; 2 wrong usage;
-3 all rows copied, but a planned object failed; 130 interrupted.`,
+3 all rows copied, but a planned object failed; 4 --verify found differences; 130 interrupted.`,
 		Example: `  decant copy mysql://app@db1/shop postgres://app@db2/shop
   decant copy postgres://app@db2/shop shop.db --table 'order*' --without indexes`,
 		Args: arguments(2, 2),
@@ -51,12 +51,17 @@ Exit codes: 0 done as planned; 1 failed or refused; 2 wrong usage;
 }
 
 func (a *app) copy(ctx context.Context, j decant.Job, out output) error {
+	return a.carryOut(ctx, decant.Copy, j, out)
+}
+
+// carryOut shows a run as it goes, and then its summary.
+func (a *app) carryOut(ctx context.Context, run func(context.Context, decant.Job, ...decant.Option) (*decant.Report, error), j decant.Job, out output) error {
 	save, err := a.prepareReport(out.report, j)
 	if err != nil {
 		return err
 	}
 	display := a.display(ctx, out)
-	result, err := decant.Copy(ctx, j, decant.WithEvents(display.handle), a.passwordPrompt(ctx))
+	result, err := run(ctx, j, decant.WithEvents(display.handle), a.passwordPrompt(ctx))
 	display.close()
 	// A run that was refused has nothing to add up.
 	var refused *decant.RefusedError

@@ -36,8 +36,10 @@ type log struct {
 	begun bool
 	// planned waits for the next event: none follows a plan that is refused, or only shown.
 	planned *plan.Plan
-	said    map[string]bool
-	told    map[*plan.Table]time.Time
+	// comparing means that the run writes nothing.
+	comparing bool
+	said      map[string]bool
+	told      map[*plan.Table]time.Time
 }
 
 func (l *log) say(at level, format string, args ...any) {
@@ -69,7 +71,7 @@ func (l *log) handle(e event.Event) {
 	}
 	switch e.Kind {
 	case event.Planned:
-		l.planned = e.Plan
+		l.planned, l.comparing = e.Plan, e.Plan.Comparison
 	case event.Notice:
 		l.sayOnce(levelQuiet, "warning: "+e.Message)
 	case event.StepStarted:
@@ -98,14 +100,21 @@ func unlessSlow(at level, e event.Event) level {
 	return at
 }
 
+func (l *log) either(copying, comparing string) string {
+	if l.comparing {
+		return comparing
+	}
+	return copying
+}
+
 func (l *log) announce(p *plan.Plan) {
-	l.say(levelBrief, "copying %s from %s (%s) to %s (%s)",
+	l.say(levelBrief, l.either("copying %s from %s (%s) to %s (%s)", "comparing %s of %s (%s) with %s (%s)"),
 		report.Count(int64(len(p.Tables)), "table"), p.Source.Address, p.Source.Engine, p.Target.Address, p.Target.Engine)
 	for _, caveat := range p.Caveats {
 		l.say(levelQuiet, "warning: %s", caveat)
 	}
 	// A quiet run has no summary to tell of losses.
-	if n := len(p.Losses()); n > 0 && l.level == levelQuiet {
+	if n := len(p.Losses()); n > 0 && l.level == levelQuiet && !l.comparing {
 		l.say(levelQuiet, "warning: --strict would refuse %s; decant plan lists them", report.Count(int64(n), "item"))
 	}
 }
@@ -117,7 +126,7 @@ func (l *log) table(e event.Event, m *meter) {
 		if l.told[e.Table] = e.Time; e.Count > 1 {
 			at = levelNormal
 		}
-		l.say(at, "%s: copying about %s in %s", m.name, report.Count(m.expected, "row"), report.Count(e.Count, "chunk"))
+		l.say(at, "%s: %s about %s%s", m.name, l.either("copying", "comparing"), report.Count(m.expected, "row"), l.either(" in "+report.Count(e.Count, "chunk"), ""))
 	case event.Progress:
 		if e.Time.Sub(l.told[e.Table]) >= heartbeat {
 			l.told[e.Table] = e.Time
@@ -128,7 +137,7 @@ func (l *log) table(e event.Event, m *meter) {
 		l.say(levelVerbose, "%s: committed a chunk of %s", m.name, report.Count(e.Rows, "row"))
 	case event.TableDone:
 		if e.Err == nil {
-			l.say(unlessSlow(levelNormal, e), "%s: copied %s (%s) in %s", m.name, report.Count(m.rows, "row"), report.Size(m.bytes), report.Duration(e.Took))
+			l.say(unlessSlow(levelNormal, e), "%s: %s %s (%s) in %s", m.name, l.either("copied", "compared"), report.Count(m.rows, "row"), report.Size(m.bytes), report.Duration(e.Took))
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (e *ValueError) Error() string {
 func (e *ValueError) Unwrap() error { return e.Reason }
 
 func (t *Table) valueError(in *batch.Batch, row, column int, reason error) *ValueError {
-	spec, shown := t.Columns[column], show(in.Columns[column], row)
+	spec, shown := t.Columns[column], Show(in.Columns[column], row)
 	return &ValueError{
 		Table: t.Name.String(), Column: spec.Source, Key: t.KeyOf(in, row),
 		Value: shown, Reason: reason, Advice: t.advise(spec, reason, shown == `""`),
@@ -60,14 +60,15 @@ func (t *Table) valueError(in *batch.Batch, row, column int, reason error) *Valu
 func (t *Table) KeyOf(b *batch.Batch, row int) string {
 	key := make([]string, len(t.Key))
 	for i, k := range t.Key {
-		key[i] = b.Columns[k].Name + "=" + show(b.Columns[k], row)
+		key[i] = b.Columns[k].Name + "=" + Show(b.Columns[k], row)
 	}
 	return strings.Join(key, ", ")
 }
 
 const maxShown = 80
 
-func show(c *batch.Column, row int) string {
+// Show words a cell for people: quoted, and cut if it is long.
+func Show(c *batch.Column, row int) string {
 	text, flawed := c.Flaw(row)
 	switch {
 	case flawed:

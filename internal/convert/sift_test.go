@@ -40,10 +40,10 @@ func TestSift(t *testing.T) {
 	))
 	var got []string
 	for row := range s.Good.Len() {
-		got = append(got, show(s.Good.Columns[0], row)+" "+show(s.Good.Columns[2], row))
+		got = append(got, Show(s.Good.Columns[0], row)+" "+Show(s.Good.Columns[2], row))
 	}
 	for row, m := range s.Misfits {
-		got = append(got, fmt.Sprint(m.Row, m.Column, m.Texts, " ", m.Err.Key, " ", show(s.Bad.Columns[2], row)))
+		got = append(got, fmt.Sprint(m.Row, m.Column, m.Texts, " ", m.Err.Key, " ", Show(s.Bad.Columns[2], row)))
 	}
 	want := []string{"2 2", "5 5", "0 1 map[1:2024-02-30 2:x] id=1 NULL", "2 0 map[0:18446744073709551615] id=18446744073709551615 3", "3 2 map[] id=4 40000"}
 	if !slices.Equal(got, want) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/verify"
 )
 
 // A Kind says what happened, and which fields of an Event are set.
@@ -31,6 +32,8 @@ const (
 	TableDone Kind = "table done"
 	// Rejected tells at the end of a file with Rows that a Table did not take: Object is its path, and Message the command that loads it.
 	Rejected Kind = "rejected"
+	// Verified brings the Result of comparing a Table, and Took.
+	Verified Kind = "verified"
 	// Notice brings a Message for people.
 	Notice Kind = "notice"
 )
@@ -58,6 +61,7 @@ type Event struct {
 	Rows, Bytes int64
 	Matched     int64
 	Converted   []Converted
+	Result      *verify.Result
 
 	Took    time.Duration
 	Err     error

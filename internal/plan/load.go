@@ -91,8 +91,8 @@ func (p *Planner) load(t *table) error {
 	if out.Load.Key = out.Key; out.Key == nil {
 		out.Load.Key = keyOf(t, loaded)
 	}
-	if len(out.Parts) > 0 && t.mode.Exclusive() {
-		out.Computed = p.computed(t)
+	if out.Generated, out.Computed = p.generated(t); len(out.Parts) == 0 || !t.mode.Exclusive() {
+		out.Computed = nil
 	}
 	for _, c := range t.columns {
 		line := &Column{Source: c.src.Name, SourceType: c.src.Type.Native, Target: c.dst.Name, TargetType: c.dst.Type.Native}
@@ -126,28 +126,6 @@ func (p *Planner) keepsRowIDs(t *table) bool {
 // loaded returns the columns whose values the target does not make itself.
 func (p *Planner) loaded(t *table) []*column {
 	return slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return c.dst.Generated != nil || p.renumbered(c) })
-}
-
-// computed describes the columns that another engine or another expression computes from the same values as the source, or returns nil.
-func (p *Planner) computed(t *table) *convert.Table {
-	altered := func(c *column) bool { return c.transforms() != nil || p.renumbered(c) }
-	if t.dst.Hollow || slices.ContainsFunc(t.columns, altered) {
-		return nil
-	}
-	out := &convert.Table{Name: t.src.Name, Key: []int{0}}
-	for _, c := range t.columns {
-		if c.dst.Generated == nil || p.Source.Engine.Name == p.design.Engine.Name && c.dst.Generated.SQL == c.src.Generated.SQL {
-			continue
-		}
-		// Each engine prints a document in its own way.
-		if s := p.spec(c); s.Write.Kind != catalog.JSON {
-			out.Columns = append(out.Columns, &s)
-		}
-	}
-	if out.Columns == nil {
-		return nil
-	}
-	return out
 }
 
 func (p *Planner) verbatim(columns []*column) []catalog.Kind {

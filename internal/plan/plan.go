@@ -18,6 +18,8 @@ type Plan struct {
 	Source Side     `json:"source"`
 	Target Side     `json:"target"`
 	Tables []*Table `json:"tables"`
+	// Comparison marks the plan of a run that only compares.
+	Comparison bool `json:"comparison,omitempty"`
 	// NotCarried lists the schema objects that do not arrive.
 	NotCarried []Note `json:"notCarried"`
 	// Differences lists those that arrive, but behave or look otherwise.
@@ -85,8 +87,11 @@ type Table struct {
 	// Until it is published, it may have another name than Target.
 	Load convert.Table  `json:"load"`
 	Into *catalog.Table `json:"into"`
-	// Computed, if set, holds the generated columns whose values are compared with the source's after the load.
-	Computed *convert.Table `json:"computed,omitempty"`
+	// Generated holds the generated columns that should equal the source's, and Computed, if set, those that are compared after every load.
+	Generated []*convert.Spec `json:"generated,omitempty"`
+	Computed  *convert.Table  `json:"computed,omitempty"`
+	// Absent names what a comparison misses in the target: the table, or columns.
+	Absent []string `json:"absent,omitempty"`
 	// After lists the target tables that must be complete first.
 	After []catalog.Name `json:"after,omitempty"`
 	// Whole keeps it in one chunk.

@@ -243,11 +243,7 @@ func (p *Planner) Begin(existing *catalog.Catalog) ([]Question, error) {
 // Finish completes the plan. answers holds a profile for each field of each Question, in order.
 // Under Strict, a plan with a loss comes with a RefusedError.
 func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
-	for i, q := range p.questions {
-		for j, c := range q.columns {
-			c.profile, c.settled = answers[i][j], answers[i][j].Type
-		}
-	}
+	p.settle(answers)
 	if err := p.designSchema(); err != nil {
 		return nil, err
 	}
@@ -271,6 +267,14 @@ func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 		return p.plan, Refusef("--strict refuses this plan, and nothing was written. It would lose:\n  %s", strings.Join(losses, "\n  "))
 	}
 	return p.plan, nil
+}
+
+func (p *Planner) settle(answers [][]*catalog.Profile) {
+	for i, q := range p.questions {
+		for j, c := range q.columns {
+			c.profile, c.settled = answers[i][j], answers[i][j].Type
+		}
+	}
 }
 
 func note(t *table, kind catalog.ObjectKind, name, format string, args ...any) Note {

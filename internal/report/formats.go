@@ -65,6 +65,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 	for _, f := range r.Failures {
 		note("failed", f.Object, f.Error, "")
 	}
+	records = append(records, r.verificationRecords()...)
 	design := cmp.Or(r.Plan, &plan.Plan{})
 	for _, warning := range slices.Concat(design.Caveats, r.Warnings) {
 		note("warning", "", warning, "")

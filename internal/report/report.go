@@ -44,6 +44,8 @@ type Report struct {
 	Rejects []RejectFile `json:"rejects"`
 	// Warnings are what the run found out on its way. Those known beforehand are the plan's Caveats.
 	Warnings []string `json:"warnings"`
+	// Verification has an entry for each table that was compared.
+	Verification []*Verification `json:"verification,omitempty"`
 	// Plan is nil if the run ended before it had one.
 	Plan *plan.Plan `json:"plan,omitempty"`
 }
@@ -133,6 +135,8 @@ func (r *Recorder) Handle(e event.Event) {
 	case event.Rejected:
 		r.tables[e.Table].Errors, r.report.Total.Errors = r.tables[e.Table].Errors+e.Rows, r.report.Total.Errors+e.Rows
 		r.report.Rejects = append(r.report.Rejects, RejectFile{Table: e.Table.Target.String(), File: e.Object, Rows: e.Rows, Reload: e.Message})
+	case event.Verified:
+		r.verified(e)
 	case event.Notice:
 		if !slices.Contains(r.report.Warnings, e.Message) {
 			r.report.Warnings = append(r.report.Warnings, e.Message)
@@ -150,7 +154,9 @@ func (r *Recorder) end(line *Line, e event.Event) {
 func (r *Recorder) planned(p *plan.Plan) {
 	r.report.Plan = p
 	for _, t := range p.Tables {
-		if r.tables[t] = (&Line{Name: t.Target.String()}); len(t.Parts) > 0 {
+		if r.tables[t] = (&Line{Name: t.Target.String()}); p.Comparison {
+			continue
+		} else if len(t.Parts) > 0 {
 			r.report.Data = append(r.report.Data, r.tables[t])
 		}
 		for _, c := range t.Columns {
@@ -162,7 +168,7 @@ func (r *Recorder) planned(p *plan.Plan) {
 	}
 }
 
-// Finish stops the clock. It returns the run's own error, or an IncompleteError if rows were rejected or objects failed.
+// Finish stops the clock. It returns the run's own error, or else a DifferencesError, or an IncompleteError if rows were rejected or objects failed.
 func (r *Recorder) Finish(err error) (*Report, error) {
 	report := &r.report
 	report.Total.Seconds = time.Since(report.Started).Seconds()
@@ -177,6 +183,8 @@ func (r *Recorder) Finish(err error) (*Report, error) {
 		report.Status = Interrupted
 	case err != nil:
 		report.Status = Failed
+	case len(report.differing()) > 0:
+		report.Status, err = Different, &DifferencesError{Tables: report.differing()}
 	case len(report.Failures) > 0 || len(report.Rejects) > 0:
 		report.Status, err = Incomplete, &IncompleteError{Rejects: report.Rejects, Failures: report.Failures}
 	default:

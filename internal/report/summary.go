@@ -12,6 +12,11 @@ import (
 
 // WriteSummary writes the table that ends a run, then what was converted and what was not carried.
 func (r *Report) WriteSummary(w io.Writer) error {
+	p := &page{w: w}
+	if r.Plan != nil && r.Plan.Comparison {
+		r.writeVerification(p)
+		return p.err
+	}
 	cells := func(l *Line, bytes bool) []string {
 		row := []string{l.Name, humanize.Comma(l.Errors), humanize.Comma(l.Rows), "", Duration(time.Duration(l.Seconds * float64(time.Second)))}
 		if bytes {
@@ -36,9 +41,8 @@ func (r *Report) WriteSummary(w io.Writer) error {
 	} else {
 		total[0] += " (" + string(r.Status) + ")"
 	}
-	p := &page{w: w}
 	p.grid("", "lrrrr", append(rows, nil, total))
-	if r.Plan != nil && (r.Status == Done || r.Status == Incomplete) {
+	if r.Plan != nil && (r.Status == Done || r.Status == Incomplete || r.Status == Different) {
 		r.writeChanges(p)
 	} else if len(r.Rejects) > 0 {
 		p.line("\nRows rejected before the copy stopped")
@@ -47,6 +51,10 @@ func (r *Report) WriteSummary(w io.Writer) error {
 			files = append(files, []string{humanize.Comma(f.Rows), f.File})
 		}
 		p.grid("  ", "rl", files)
+	}
+	if len(r.Verification) > 0 {
+		p.line("")
+		r.writeVerification(p)
 	}
 	return p.err
 }

@@ -155,7 +155,12 @@ func (r *run) finish(ctx context.Context) error {
 }
 
 // checkRows compares with the source what the target may hold otherwise.
-func (r *run) checkRows(ctx context.Context) error { return r.compareComputed(ctx) }
+func (r *run) checkRows(ctx context.Context) error {
+	if r.job.Verify {
+		return r.verifyCopy(ctx)
+	}
+	return r.compareComputed(ctx)
+}
 
 func (r *run) header() ledger.Header {
 	return ledger.Header{Run: ledger.Random(), Started: time.Now().UTC(), Job: r.identify(), Shape: r.shape(), Probes: r.probes, Plan: r.plan}

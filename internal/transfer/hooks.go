@@ -38,6 +38,10 @@ func (r *run) runAfter(ctx context.Context) error {
 	if len(r.job.After) == 0 {
 		return nil
 	}
+	if r.differs.Load() {
+		r.notice("the statements of --after were not run, as the target differs from the source")
+		return nil
+	}
 	// They may change the rows, which a resumed run must then not put back.
 	if err := r.record(ctx, ledger.Final, nil); err != nil {
 		return err

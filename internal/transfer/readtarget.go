@@ -8,6 +8,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
 )
 
 // readTarget takes a snapshot of the target that covers those of the tables that exist, and their partitions.
@@ -17,14 +18,7 @@ func (r *run) readTarget(ctx context.Context, names []catalog.Name, readers int)
 	if err != nil {
 		return nil, fmt.Errorf("target: open it to read: %w", err)
 	}
-	var schemas []string
-	wanted := map[catalog.Name]bool{}
-	for _, name := range names {
-		if wanted[name] = true; name.Schema != "" && !slices.Contains(schemas, name.Schema) {
-			schemas = append(schemas, name.Schema)
-		}
-	}
-	snapshot, err := snapshotOf(ctx, source, schemas, readers, func(name catalog.Name) bool { return wanted[name] })
+	snapshot, err := snapshotOf(ctx, source, names, func(n catalog.Name) catalog.Name { return n }, readers)
 	if err != nil {
 		_ = source.Close() // it has only read
 		return nil, fmt.Errorf("target: %w", err)
@@ -32,38 +26,73 @@ func (r *run) readTarget(ctx context.Context, names []catalog.Name, readers int)
 	return &ownSnapshot{Snapshot: snapshot, source: source}, nil
 }
 
-// snapshotOf covers the wanted tables of some schemas, and their partitions in any schema.
-func snapshotOf(ctx context.Context, source endpoint.Source, schemas []string, readers int, wanted func(catalog.Name) bool) (endpoint.Snapshot, error) {
-	relations, err := source.Relations(ctx, nil)
-	listed := func(schema string) bool {
-		return slices.ContainsFunc(relations, func(r endpoint.Relation) bool { return r.Name.Schema == schema })
-	}
-	// An address may reach only one schema by default, or name none.
-	if others := slices.DeleteFunc(slices.Clone(schemas), listed); len(others) > 0 {
-		var more []endpoint.Relation
-		more, err = source.Relations(ctx, others)
-		relations = append(relations, more...)
-	}
+// snapshotOf covers the tables whose names match once they are spelled alike, and their partitions in any schema.
+func snapshotOf(ctx context.Context, source endpoint.Source, names []catalog.Name, spell func(catalog.Name) catalog.Name, readers int) (endpoint.Snapshot, error) {
+	relations, err := relationsAround(ctx, source, names)
 	if err != nil {
 		return nil, err
 	}
-	parents := map[catalog.Name]catalog.Name{}
+	wanted, parents := map[catalog.Name]bool{}, map[catalog.Name]catalog.Name{}
+	for _, name := range names {
+		wanted[spell(name)] = true
+	}
 	for _, r := range relations {
 		parents[r.Name] = r.PartitionOf
 	}
-	options := endpoint.SnapshotOptions{Schemas: schemas, Readers: readers, Loose: true}
+	options := endpoint.SnapshotOptions{Readers: readers, Loose: true}
 	for _, r := range relations {
 		name := r.Name
-		for name != (catalog.Name{}) && !wanted(name) {
+		for name != (catalog.Name{}) && !wanted[spell(name)] {
 			name = parents[name]
 		}
-		if name != (catalog.Name{}) && !r.View {
-			if options.Tables = append(options.Tables, r); r.Name.Schema != "" && !slices.Contains(options.Schemas, r.Name.Schema) {
-				options.Schemas = append(options.Schemas, r.Name.Schema)
-			}
+		if name == (catalog.Name{}) || r.View {
+			continue
+		}
+		if options.Tables = append(options.Tables, r); r.Name.Schema != "" && !slices.Contains(options.Schemas, r.Name.Schema) {
+			options.Schemas = append(options.Schemas, r.Name.Schema)
 		}
 	}
+	if options.Tables == nil {
+		return noTables{}, nil
+	}
 	return source.Snapshot(ctx, options)
+}
+
+// relationsAround lists what the address reaches by itself, and what lies in the other schemas of some names.
+// A schema that is not there has no tables.
+func relationsAround(ctx context.Context, source endpoint.Source, names []catalog.Name) ([]endpoint.Relation, error) {
+	relations, err := source.Relations(ctx, nil)
+	if err != nil && !errors.As(err, new(*job.UsageError)) { // the address names no schema
+		return nil, err
+	}
+	listed := map[string]bool{"": true}
+	for _, r := range relations {
+		listed[r.Name.Schema] = true
+	}
+	for _, name := range names {
+		if listed[name.Schema] {
+			continue
+		}
+		more, err := source.Relations(ctx, []string{name.Schema})
+		if err != nil && !errors.Is(err, endpoint.ErrMissing) {
+			return nil, err
+		}
+		relations, listed[name.Schema] = append(relations, more...), true
+	}
+	return relations, nil
+}
+
+// noTables is the snapshot of a target that has none of the tables.
+type noTables struct{}
+
+func (noTables) Catalog() *catalog.Catalog      { return &catalog.Catalog{} }
+func (noTables) Relations() []endpoint.Relation { return nil }
+func (noTables) Readers() int                   { return 1 }
+func (noTables) Caveats() []string              { return nil }
+func (noTables) Close() error                   { return nil }
+
+func (noTables) Read(context.Context, endpoint.ReadRequest) (endpoint.Reader, error) {
+	return nil, endpoint.ErrMissing
 }
 
 // An ownSnapshot is the only snapshot of its source.

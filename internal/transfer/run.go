@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/decantdb/decant/catalog"
@@ -72,6 +73,8 @@ type run struct {
 	refused sync.Map
 	// loaded means that all rows are in, and ranBefore that a hook has run.
 	loaded, ranBefore bool
+	// differs means that a comparison has found a difference.
+	differs atomic.Bool
 	// failed tells of the table whose error ended the last pass.
 	failed func()
 }
@@ -82,8 +85,8 @@ const maxDefaultJobs = 8
 func newRun(j *job.Copy, options Options) *run {
 	r := &run{job: j, options: options, jobs: j.Jobs, interrupted: -1, account: account{reported: map[string][]ledger.Tally{}}}
 	if options.Transaction != nil {
-		atomic := *j
-		atomic.Atomic, r.job = true, &atomic
+		lent := *j
+		lent.Atomic, r.job = true, &lent
 	}
 	if r.job.Atomic {
 		r.jobs = 1

@@ -10,7 +10,7 @@ import (
 
 // arrayRespelling respells the text of an array without its quotes and spacing, and each element as its type does.
 func arrayRespelling(elem catalog.Type) respelling {
-	respell := respellingOf(&convert.Spec{}, elem)
+	respell := respellingOf(&convert.Spec{}, &catalog.Column{Type: elem})
 	if batch.LayoutOf(elem) != batch.LayoutBytes || elem.Kind == catalog.UUID {
 		respell = reparse(elem)
 	} else if respell == nil || elem.Kind == catalog.Geometry {

@@ -21,7 +21,7 @@ func cellForm(s *convert.Spec, column *catalog.Column, of side) form {
 	switch kind := s.Write.Kind; {
 	case kind == catalog.Decimal:
 		w.respell = func(dst, text []byte) []byte { return append(dst, trimDecimal(text)...) }
-	case parsesJSON(s, column.Type):
+	case parsesJSON(s, column):
 		w.respell = new(document).append
 	case column.Generated != nil && batch.LayoutOf(s.Write) != batch.LayoutBytes:
 		// The engine's functions print times in their own way.

@@ -40,32 +40,15 @@ func (c *converter) convert(b *batch.Batch, in *batch.Column) *batch.Column {
 	c.out.Reset()
 	for i := range in.Len() {
 		c.one.Reset()
-		appendCell(c.one.Columns[0], in, i)
+		c.one.Columns[0].AppendCells(in, i, i+1)
 		c.one.EndRow(0)
 		result, err := c.Convert(c.one)
 		if refusal, ok := errors.AsType[*convert.ValueError](err); ok {
 			c.refusals[i] = refusal.Reason
 			c.out.AppendFlaw(refusedMark + refusal.Value)
 		} else {
-			appendCell(c.out, result.Columns[0], 0)
+			c.out.AppendCells(result.Columns[0], 0, 1)
 		}
 	}
 	return c.out
-}
-
-func appendCell(to, from *batch.Column, i int) {
-	switch text, flawed := from.Flaw(i); {
-	case flawed:
-		to.AppendFlaw(text)
-	case from.IsNull(i):
-		to.AppendNull()
-	case batch.LayoutOf(from.Type) == batch.LayoutBytes:
-		to.AppendBytes(from.Bytes(i))
-	case batch.LayoutOf(from.Type) == batch.LayoutInt64:
-		to.AppendInt64(from.Int64(i))
-	case batch.LayoutOf(from.Type) == batch.LayoutInt32:
-		to.AppendInt32(from.Int32(i))
-	default:
-		to.AppendBool(from.Bool(i))
-	}
 }

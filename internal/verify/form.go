@@ -62,7 +62,7 @@ func formOf(s *convert.Spec, column *catalog.Column, of side) form {
 	case fixed(stored):
 		respell = reparse(stored)
 	case !s.Verbatim:
-		respell = respellingOf(s, stored)
+		respell = respellingOf(s, column)
 	}
 	if respell == nil && !fixed(mine) {
 		return form{hashed: true}
@@ -70,7 +70,8 @@ func formOf(s *convert.Spec, column *catalog.Column, of side) form {
 	return form{hashed: true, canonical: respelled(mine, respell)}
 }
 
-func respellingOf(s *convert.Spec, stored catalog.Type) respelling {
+func respellingOf(s *convert.Spec, column *catalog.Column) respelling {
+	stored := column.Type
 	switch stored.Kind {
 	case catalog.Decimal:
 		return func(dst, text []byte) []byte { return append(dst, trimDecimal(text)...) }
@@ -87,15 +88,15 @@ func respellingOf(s *convert.Spec, stored catalog.Type) respelling {
 	case catalog.Other:
 		return appendAddress
 	}
-	if parsesJSON(s, stored) {
+	if parsesJSON(s, column) {
 		return new(document).append
 	}
 	return nil
 }
 
-// parsesJSON reports whether a column holds documents that one of the sides stores without their spelling.
-func parsesJSON(s *convert.Spec, stored catalog.Type) bool {
-	return stored.Binary || s.Read.Binary && s.Write.Kind == catalog.JSON
+// parsesJSON reports whether a column holds documents that one of the sides stores without their spelling, or prints itself.
+func parsesJSON(s *convert.Spec, column *catalog.Column) bool {
+	return column.Type.Binary || s.Write.Kind == catalog.JSON && (s.Read.Binary || column.Generated != nil)
 }
 
 // respelled formats the cells of a type, and hands their text to respell if there is one.

@@ -51,6 +51,9 @@ func (p *Pair) newHasher(s side) *hasher {
 	h := &hasher{}
 	for i, spec := range p.columns.Columns {
 		c := &hashedColumn{form: formOf(spec, p.stored[i], s)}
+		if p.collates && p.stored[i].Type.Textual() {
+			c.form = collated(c.form, p.stored[i].Collation)
+		}
 		if s == sourceSide && !spec.Verbatim {
 			c.converter = newConverter(spec)
 		}
@@ -88,6 +91,14 @@ func (h *hasher) load(b *batch.Batch) {
 func (h *hasher) unfit(row int) bool { return len(h.refused) > 0 && h.refused[row] }
 
 func (h *hasher) row(i int) xxh3.Uint128 { return xxh3.Hash128(h.records[i*h.width:][:h.width]) }
+
+// hashes returns the hash of a row's key and that of the whole row. They are one where there is no key.
+func (h *hasher) hashes(i int) (key, row xxh3.Uint128) {
+	if row = h.row(i); h.keyWidth == 0 {
+		return row, row
+	}
+	return xxh3.Hash128(h.records[i*h.width:][:h.keyWidth]), row
+}
 
 // fill writes the column's slots, which lie stride bytes apart.
 func (c *hashedColumn) fill(slots []byte, stride int) {

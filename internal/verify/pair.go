@@ -39,7 +39,7 @@ func (s *Sum) include(h xxh3.Uint128) {
 }
 
 // A side is the source or the target.
-type side int
+type side uint8
 
 const (
 	sourceSide side = iota
@@ -56,6 +56,8 @@ type Pair struct {
 	stored []*catalog.Column
 	// key holds the positions of the columns that identify a row; none if only the whole row does.
 	key []int
+	// collates takes texts as equal that the target's collation does.
+	collates bool
 }
 
 // NewPair pairs the columns of a load with the target's table, as a snapshot of the target describes it.

@@ -1,0 +1,193 @@
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/verify"
+	"github.com/decantdb/decant/job"
+)
+
+// samples is how many of a table's differences are described.
+const samples = 10
+
+// Verify compares the source's rows with the target's, and only reads both. Differences are events, not an error.
+func Verify(ctx context.Context, j *job.Copy, options Options) error {
+	switch {
+	case j.Target == "":
+		return job.Usagef("a comparison needs a target")
+	case j.Only == job.OnlySchema:
+		return job.Usagef("verify compares rows, and --only schema copies none")
+	}
+	reading := *j
+	reading.Atomic = false // which would leave it one job
+	r := newRun(&reading, options)
+	defer r.close()
+	return cause(ctx, guard(func() error { return r.verify(ctx) })())
+}
+
+func (r *run) verify(ctx context.Context) error {
+	if err := r.parse(); err != nil {
+		return err
+	}
+	if err := r.openSource(ctx); err != nil {
+		return err
+	}
+	target, err := dial(ctx, r, "target", &r.targetAddress, endpoint.Address.OpenSource)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	stored, err := r.planComparison(ctx, target)
+	if stored != nil {
+		defer stored.Close()
+	}
+	if err != nil {
+		return err
+	}
+	r.plan.Source.Address, r.plan.Target.Address = r.sourceAddress.String(), r.targetAddress.String()
+	r.plan.Caveats = append(r.plan.Caveats, r.snapshot.Caveats()...)
+	r.emit(event.Event{Kind: event.Planned, Plan: r.plan})
+	return r.eachTable(ctx, r.plan.Tables, func(ctx context.Context, t *plan.Table) error {
+		start := time.Now()
+		r.emit(event.Event{Kind: event.TableStarted, Table: t, Count: 1})
+		err := r.verifyTable(ctx, stored, t, 0, func(rows, bytes int64) { r.emit(event.Event{Kind: event.Progress, Table: t, Rows: rows, Bytes: bytes}) })
+		if err == nil {
+			r.emit(event.Event{Kind: event.TableDone, Table: t, Took: time.Since(start)})
+		}
+		return err
+	})
+}
+
+// planComparison takes both snapshots and sets r.plan. It returns the target's, if it got that far, even with an error.
+func (r *run) planComparison(ctx context.Context, target endpoint.Source) (stored endpoint.Snapshot, err error) {
+	mirror, ok := target.(endpoint.Mirror)
+	if !ok {
+		return nil, job.Usagef("%s can be the source of a comparison, but not its target", r.targetAddress)
+	}
+	in := &r.inputs
+	engine, schema, err := mirror.Home(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("target: %w", err)
+	}
+	if in.Schema = schema; in.Dialect != nil && in.Dialect.Engine().Family != engine.Family {
+		return nil, job.Usagef("--dialect %s does not fit the target, which is %s", r.job.Dialect, engine)
+	} else if in.Dialect == nil {
+		if in.Dialect, err = endpoint.DialectOf(engine); err != nil {
+			return nil, err
+		}
+	}
+	var comparer *plan.Comparer
+	var questions []plan.Question
+	err = r.step(ctx, event.Event{Section: event.Before, Step: "Read catalogs", Object: r.sourceAddress.String()}, func() (_ int, err error) {
+		if in.Selection, err = r.openSnapshot(ctx); err != nil {
+			return 0, err
+		}
+		in.Source = r.snapshot.Catalog()
+		if comparer, err = plan.NewComparer(*in); err != nil {
+			return 0, err
+		}
+		if stored, err = snapshotOf(ctx, target, comparer.Targets(), foldName, r.jobs); err != nil {
+			return 0, fmt.Errorf("target: %w", err)
+		}
+		questions, err = comparer.Begin(stored.Catalog(), shared(r.identity, target.Identity()))
+		return len(in.Source.Tables), err
+	})
+	if err != nil {
+		return stored, err
+	}
+	answers, err := r.answer(ctx, questions)
+	if err == nil {
+		r.plan, err = comparer.Finish(answers)
+	}
+	return stored, err
+}
+
+// verifyCopy compares what a copy has written with the snapshot that it has read. Differences are events, not an error.
+func (r *run) verifyCopy(ctx context.Context) error {
+	tables := slices.DeleteFunc(slices.Clone(r.plan.Tables), func(t *plan.Table) bool { return len(t.Parts) == 0 })
+	if len(tables) == 0 {
+		return nil
+	}
+	return r.step(ctx, event.Event{Section: event.After, Step: "Verify", Object: "every value"}, func() (int, error) {
+		stored, err := r.readTarget(ctx, targetsOf(tables), r.jobs)
+		if err != nil {
+			return 0, err
+		}
+		defer stored.Close()
+		loaded := totals(r.ledger)
+		return len(tables), r.eachTable(ctx, tables, func(ctx context.Context, t *plan.Table) error {
+			return r.verifyTable(ctx, stored, t, loaded[t].Rejected, nil)
+		})
+	})
+}
+
+func targetsOf(tables []*plan.Table) (names []catalog.Name) {
+	for _, t := range tables {
+		names = append(names, t.Target)
+	}
+	return names
+}
+
+// eachTable compares tables side by side, the biggest first. The snapshots' readers limit how many chunks are read at once.
+func (r *run) eachTable(ctx context.Context, tables []*plan.Table, compare func(context.Context, *plan.Table) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(r.jobs)
+	for _, t := range slices.SortedStableFunc(slices.Values(tables), func(a, b *plan.Table) int { return cmp.Compare(b.Bytes, a.Bytes) }) {
+		if ctx.Err() != nil {
+			return cmp.Or(group.Wait(), ctx.Err())
+		}
+		group.Go(guard(func() error {
+			if err := compare(ctx, t); err != nil {
+				return fmt.Errorf("compare table %s: %w", t.Target, err)
+			}
+			return nil
+		}))
+	}
+	return group.Wait()
+}
+
+func wantedOf(mode plan.Mode) verify.Rule {
+	return cmp.Or(map[plan.Mode]verify.Rule{plan.Append: verify.Contained, plan.Upsert: verify.Matched, plan.InsertNew: verify.Present}[mode], verify.Equal)
+}
+
+func (r *run) verifyTable(ctx context.Context, stored endpoint.Snapshot, t *plan.Table, rejected int64, progress func(rows, bytes int64)) error {
+	start, result := time.Now(), &verify.Result{Rule: wantedOf(t.Mode)}
+	if columns := t.Compared(r.tables[t.Source]); len(t.Load.Columns) > 0 {
+		table, err := r.comparison(stored, t, rejected)
+		if err != nil {
+			return err
+		}
+		table.Columns, table.Key, table.Rule, table.Samples, table.Progress = columns, t.Key, result.Rule, samples, progress
+		if result, err = verify.Compare(ctx, table); err != nil {
+			return err
+		}
+	}
+	if result.Absent = t.Absent; result.Differs() {
+		r.differs.Store(true)
+	}
+	r.emit(event.Event{Kind: event.Verified, Table: t, Result: result, Took: time.Since(start)})
+	return nil
+}
+
+// comparison says where both sides of a table lie.
+func (r *run) comparison(stored endpoint.Snapshot, t *plan.Table, rejected int64) (verify.Table, error) {
+	table := verify.Table{Stored: stored.Catalog().Table(t.Target), Rule: verify.Equal, Rejected: rejected, ChunkBytes: r.job.ChunkBytes}
+	if table.Stored == nil {
+		return table, fmt.Errorf("target: table %s is gone, or this user may not read it", t.Target)
+	}
+	table.Source.Snapshot, table.Target = r.snapshot, verify.Side{Snapshot: stored, Parts: verify.Parts(stored.Catalog(), table.Stored)}
+	for _, part := range t.Parts {
+		table.Source.Parts = append(table.Source.Parts, r.tables[part])
+	}
+	return table, nil
+}
