@@ -40,7 +40,7 @@ func mixed(t *rapid.T) *Batch {
 
 func printed(b *Batch) (rows []string) {
 	for row := range b.Len() {
-		text := fmt.Sprint(b.Columns[0].Bytes(row), b.Columns[1].Bool(row), b.Columns[2].Int32(row), b.Columns[3].Int64(row))
+		text := fmt.Sprint(string(b.Columns[0].Bytes(row)), b.Columns[1].Bool(row), b.Columns[2].Int32(row), b.Columns[3].Int64(row))
 		for _, c := range b.Columns {
 			flaw, _ := c.Flaw(row)
 			text += fmt.Sprint(" ", c.IsNull(row), flaw)

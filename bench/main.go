@@ -19,7 +19,7 @@ import (
 type options struct {
 	data, decant       string
 	routes, contenders string
-	rounds             int
+	rounds, rejects    int
 }
 
 func main() {
@@ -29,8 +29,9 @@ func main() {
 	flag.StringVar(&o.routes, "routes", "mariadb-postgres,postgres-postgres,postgres-mariadb", "routes to run")
 	flag.StringVar(&o.contenders, "contenders", "decant,pgloader,clients", "contenders to run")
 	flag.IntVar(&o.rounds, "rounds", 3, "timed runs of each contender")
+	flag.IntVar(&o.rejects, "rejects", 400_000, "`rows` of the loads with 1% bad ones, a multiple of 400; 0 leaves them out")
 	flag.Parse()
-	if flag.NArg() > 0 || o.rounds < 1 {
+	if flag.NArg() > 0 || o.rounds < 1 || o.rejects%400 != 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -79,5 +80,8 @@ func run(o options) error {
 
 	printResults(os.Stdout, entries)
 	b.printSetting(ctx, os.Stdout, o.rounds)
-	return judge(entries)
+	if err = judge(entries); o.rejects > 0 {
+		err = errors.Join(err, b.timeRejects(ctx, os.Stdout, o.rejects, o.rounds))
+	}
+	return err
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 )
 
@@ -20,13 +21,14 @@ const (
 	rejectsGoal = 5
 )
 
-// A fault spoils one row in a hundred of a table that is named after it.
+// A fault spoils one row in a hundred of a table that is named after it. In its value, :rows is their number, a multiple of 400.
 type fault struct{ table, column, value string }
 
 var faults = []fault{
 	{table: "clean"},
 	{"bad_dates", "day", "'2024-02-30'"},
 	{"duplicates", "code", "'order-' || id - 7"},
+	{"far_duplicates", "code", "'order-' || (id + :rows / 4 + 7) % :rows"},
 	{"failed_checks", "total", "-1"},
 	{"orphans", "customer", "-id"},
 }
@@ -40,7 +42,7 @@ func rejectsSource(rows int) []string {
 	for _, f := range faults {
 		values := map[string]string{"code": "'order-' || id", "customer": "id % 10000", "total": "id % 977", "day": "'2024-02-' || 10 + id % 19"}
 		if f.column != "" {
-			values[f.column] = fmt.Sprintf("CASE WHEN id %% 100 = 50 THEN %s ELSE %s END", f.value, values[f.column])
+			values[f.column] = fmt.Sprintf("CASE WHEN id %% 100 = 50 THEN %s ELSE %s END", strings.ReplaceAll(f.value, ":rows", strconv.Itoa(rows)), values[f.column])
 		}
 		statements = append(statements, fmt.Sprintf(`CREATE TABLE %s AS SELECT id, (%s)::varchar(20) AS code, %s AS customer, (%s)::numeric(9,2) AS total,
 			%s AS day, repeat(md5(id::text), 2)::varchar(100) AS note FROM generate_series(1, %d) id`, f.table, values["code"], values["customer"], values["total"], values["day"], rows))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -123,8 +124,8 @@ func TestRejectMendAndReload(t *testing.T) {
 		report, err := tryCopy(t, &testdb.DB{URL: path}, target, j)
 		second := filepath.Join(j.Rejects, "t.2.rejects.jsonl")
 		wantError(t, err, "2 rejected rows", "decant copy "+second, "--if-exists append")
-		if text, _ := json.Marshal(report); e != testdb.SQLite && strings.Contains(string(text), target.URL[strings.LastIndex(target.URL[:strings.Index(target.URL, "@")], ":"):strings.Index(target.URL, "@")]) {
-			t.Error("the report has the password")
+		if withPassword := regexp.MustCompile(`://[^/]*:[^/]*@`); withPassword.MatchString(report.Rejects[0].Reload) {
+			t.Error("the command has a password")
 		}
 		equal(t, "the lines of the file that was read", len(rejectLines(t, path)), 4)
 		mendFile(t, second, `"name":"é1"`, `"name":"é4"`, `"day":null`, `"day":"2024-02-05"`, `"name":"too long"`, `"name":"é5"`)
@@ -138,7 +139,7 @@ func TestRejectIntoNewTables(t *testing.T) {
 	source := database(t, testdb.MariaDB, `SET sql_mode = 'ALLOW_INVALID_DATES'; SET check_constraint_checks = 0;
 		CREATE TABLE t (id int PRIMARY KEY, day date NOT NULL, n int CHECK (n > 0), code varchar(5) UNIQUE);
 		INSERT INTO t SELECT seq, CASE seq WHEN 3 THEN '2024-02-30' WHEN 40 THEN '0000-00-00' ELSE '2024-02-01' END, if(seq = 7, 0, 1), if(seq = 9, concat(char(0), '8'), seq) FROM seq_1_to_50`)
-	for _, mode := range []job.IfExists{job.Fail} {
+	for _, mode := range []job.IfExists{job.Fail, job.Replace} {
 		target := testdb.New(t, testdb.Postgres)
 		if mode == job.Replace {
 			target.Exec(t, "CREATE TABLE t (old int)")
@@ -287,7 +288,33 @@ func TestRejectCannotUndo(t *testing.T) {
 	wantError(t, err, "checked as a whole")
 }
 
-func TestRejectOnceThroughRetriesAndResume(t *testing.T) {
+func TestRejectOnceThroughARetry(t *testing.T) {
+	t.Parallel()
+	source := numberedRows(t, 20, "n", "CASE id WHEN 1 THEN 'x' ELSE id % 10 END")
+	target := database(t, testdb.Postgres, `CREATE TABLE t (id int, n int CHECK (n > 0)); CREATE SEQUENCE attempts;
+		CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN IF nextval(''attempts'') = 1 THEN RAISE serialization_failure; END IF; RETURN new; END';
+		CREATE FUNCTION g() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN SET CONSTRAINTS ALL DEFERRED; RETURN NULL; END';
+		CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON t DEFERRABLE FOR EACH ROW EXECUTE FUNCTION f();
+		CREATE TRIGGER defer BEFORE INSERT ON t EXECUTE FUNCTION g()`)
+	_, lines := mustReject(t, source, target, rejecting(t, decant.Job{Only: job.OnlyData, FireTriggers: true, MaxRejects: 3}))
+	equal(t, "rejected", rejectedIDs(lines), []int{1, 10, 20})
+	expect(t, target, "SELECT count(*), nextval('attempts') FROM t", "17|19")
+}
+
+func TestRejectAtomically(t *testing.T) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+		source, target := numberedRows(t, 30, "n int", "id % 10"), database(t, e, "CREATE TABLE t (id int, n int CHECK (n > 0))")
+		j := rejecting(t, decant.Job{Only: job.OnlyData, Atomic: true, After: []string{"DELETE FROM missing"}})
+		report, err := tryCopy(t, source, target, j)
+		wantError(t, err, "rolled back")
+		equal(t, "rejected", rejectedIDs(rejectLines(t, report.Rejects[0].File)), []int{10, 20, 30})
+		equal(t, "the command", report.Rejects[0].Reload, "")
+		mustReject(t, source, target, rejecting(t, decant.Job{Only: job.OnlyData, Atomic: true}))
+		expect(t, target, "SELECT count(*) FROM t", "27")
+	})
+}
+
+func TestRejectOnceThroughResume(t *testing.T) {
 	onEach(t, []testdb.Engine{testdb.Postgres, testdb.MariaDB}, func(t *testing.T, e testdb.Engine) {
 		const rows = 2000
 		source := numberedRows(t, rows, "n int, filler text", "id % 100, hex(zeroblob(40))")

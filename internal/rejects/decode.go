@@ -182,7 +182,7 @@ func (c Column) appendPlain(cells *batch.Column, token jsontext.Token) error {
 		if !appendInt(cells, text) && !appendFloat(cells, text) {
 			return fmt.Errorf("%.40s is neither a 64-bit integer nor a float: give it fewer digits", text)
 		}
-	case c.Kind == catalog.Int && appendInt(cells, text), c.Kind == catalog.Float && appendFloat(cells, text):
+	case c.Kind == catalog.Int && (appendInt(cells, text) || appendInt(cells, plainInt(text))), c.Kind == catalog.Float && appendFloat(cells, text):
 	case c.binary():
 		cells.AppendStringCell(batch.ClassBytes, []byte(text))
 	default:
@@ -197,6 +197,12 @@ func appendInt(cells *batch.Column, text string) bool {
 		cells.AppendIntCell(v)
 	}
 	return err == nil
+}
+
+// plainInt turns 12.0 and 1.2e1 into 12, and what is no integer into "".
+func plainInt(text string) string {
+	plain, _ := value.Canonical(catalog.Type{Kind: catalog.Int, Width: 64}, text)
+	return plain
 }
 
 // appendFloat refuses NaN, which no Dynamic cell holds.

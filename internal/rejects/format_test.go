@@ -123,7 +123,8 @@ func TestReadsFilesAsPeopleSaveThem(t *testing.T) {
 		"blank lines":      "\n" + strings.ReplaceAll(text, "\n", "\n \t\n"),
 		"no final newline": strings.TrimSpace(text),
 		"reordered":        strings.NewReplacer(`"id":1,"paid":true`, `"paid" : true, "id" : 1`, `"reason":"nulls",`, "").Replace(text),
-		"retyped":          strings.NewReplacer(`"id":1,"paid":true,"total":12.50,"rate":0.1`, `"id":"1","paid":"true","total":"12.50","rate":"0.1"`, `"9223372036854775807"`, `9223372036854775807`).Replace(text),
+		"retyped":          strings.NewReplacer(`"version":1`, `"version":"1"`, `"id":1,"paid":true,"total":12.50,"rate":0.1`, `"id":"1","paid":"true","total":"12.50","rate":"0.1"`, `"9223372036854775807"`, `9223372036854775807`).Replace(text),
+		"with a point":     strings.Replace(text, `"id":1,`, `"id":1.0,`, 1),
 		"escaped":          strings.ReplaceAll(text, "ë", `\u00eb`),
 	} {
 		got, err := cellsOf(saved)

@@ -6,6 +6,7 @@ package rejects
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/go-json-experiment/json"
 
@@ -61,12 +62,10 @@ func Describe(name catalog.Name, into *catalog.Table, fields []batch.Field) *Tab
 	return t
 }
 
-// A header is the first line of a file. Its Run and sum only serve Discard.
+// A header is the first line of a file. Its Run only serves Discard.
 type header struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
-	Run     string `json:"run"`
-	Table   `json:",inline"`
+	Run   string `json:"run"`
+	Table `json:",inline"`
 }
 
 // A file starts with its opening, and then sumDigits of a checksum over all that follows them.
@@ -90,15 +89,17 @@ var errNoHeader = errors.New(`it is not the header of a reject file, which start
 func parseHeader(line []byte) (*header, error) {
 	var start struct {
 		Format  string `json:"format"`
-		Version int    `json:"version"`
+		Version any    `json:"version"`
 	}
-	switch err := json.Unmarshal(line, &start); {
+	err := json.Unmarshal(line, &start)
+	// Tools that rewrite the file may make it "1" or 1.0.
+	switch written, _ := strconv.Atoi(fmt.Sprint(start.Version)); {
 	case err != nil:
 		return nil, fmt.Errorf("%w (%s)", errNoHeader, syntaxProblem(err))
-	case start.Format != format || start.Version < 1:
+	case start.Format != format || written < 1:
 		return nil, errNoHeader
-	case start.Version > version:
-		return nil, fmt.Errorf("the file has format version %d, but this decant reads only up to %d: load it with the decant that wrote it, or a newer one", start.Version, version)
+	case written > version:
+		return nil, fmt.Errorf("the file has format version %d, but this decant reads only up to %d: load it with the decant that wrote it, or a newer one", written, version)
 	}
 	h := &header{}
 	if err := json.Unmarshal(line, h); err != nil || h.Name.Name == "" || len(h.Columns) == 0 {

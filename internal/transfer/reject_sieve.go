@@ -52,7 +52,8 @@ func (s *sieve) run(rows endpoint.Batches) error {
 		} else if err != nil {
 			return err
 		}
-		before, err := s.refusals, error(nil)
+		var err error
+		before := s.refusals
 		switch {
 		case s.held.rows > 0:
 			// Rows keep their order behind those that wait: it decides between two with one key.
