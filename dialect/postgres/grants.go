@@ -20,7 +20,7 @@ func (d *Dialect) conceal(s *dialect.Script, r endpoint.Replacement) {
 	}
 	for i, statement := range s.Statements {
 		if statement.Step == dialect.StepTables && successors[statement.Table] {
-			s.Statements[i].SQL = append(statement.SQL, "REVOKE ALL ON TABLE "+d.Qualify(statement.Table)+" FROM "+strings.Join(r.Old.Ties.Defaults, ", "))
+			s.Statements[i].SQL = append(s.Statements[i].SQL, "REVOKE ALL ON TABLE "+d.Qualify(statement.Table)+" FROM "+strings.Join(r.Old.Ties.Defaults, ", "))
 		}
 	}
 }

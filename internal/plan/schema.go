@@ -61,7 +61,7 @@ func (p *Planner) guardFirst() {
 			others = append(others, s)
 		}
 	}
-	p.plan.Statements = append(others, guards...)
+	p.plan.Statements = slices.Concat(others, guards)
 }
 
 func (p *Planner) fit() {
