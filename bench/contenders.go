@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// A contender is one way to copy sourceDB into an empty targetDB, primary keys included.
+// A contender is one way to copy sourceDB into an empty targetDB, primary keys included, or to verify decant's copy.
 type contender struct {
 	from, to string
 	name     string // as -contenders has it
@@ -23,10 +23,13 @@ var contenders = []contender{
 	{mariadb, postgres, "decant", "decant", (*bench).decantCopy},
 	{mariadb, postgres, "pgloader", "pgloader", (*bench).pgloaderCopy},
 	{mariadb, postgres, "clients", "mariadb -q -B | psql COPY", (*bench).clientPipe},
+	{mariadb, postgres, "verify", "decant verify", (*bench).decantVerify},
 	{postgres, postgres, "decant", "decant", (*bench).decantCopy},
 	{postgres, postgres, "clients", "pg_dump | psql", (*bench).dumpPipe},
+	{postgres, postgres, "verify", "decant verify", (*bench).decantVerify},
 	{postgres, mariadb, "decant", "decant", (*bench).decantCopy},
 	{postgres, mariadb, "clients", "LOAD DATA of ready files", (*bench).loadData},
+	{postgres, mariadb, "verify", "decant verify", (*bench).decantVerify},
 }
 
 // An entry is a contender and how it has done.
@@ -56,6 +59,10 @@ func choose(routes, names []string) ([]*entry, error) {
 
 func (b *bench) decantCopy(from, to server) string {
 	return fmt.Sprintf("%s copy %s %s --quiet", quote(b.decant), quote(from.url(sourceDB)), quote(to.url(targetDB)))
+}
+
+func (b *bench) decantVerify(from, to server) string {
+	return fmt.Sprintf("%s verify %s %s --quiet", quote(b.decant), quote(from.url(sourceDB)), quote(to.url(targetDB)))
 }
 
 func (b *bench) pgloaderCopy(from, to server) string {

@@ -12,7 +12,7 @@ import (
 // runLimit ends a contender that hangs.
 const runLimit = 15 * time.Minute
 
-// measure times one copy into a fresh database, and fails unless the copy equals the source.
+// measure times one copy into a fresh database, or its verification, and fails unless the copy equals the source.
 func (b *bench) measure(ctx context.Context, c contender) (_ sample, err error) {
 	from, to := b.servers[c.from], b.servers[c.to]
 	if err := to.recreate(ctx, targetDB); err != nil {
@@ -20,6 +20,11 @@ func (b *bench) measure(ctx context.Context, c contender) (_ sample, err error) 
 	}
 	// Dropping it at once keeps its flushing and vacuuming out of the next run.
 	defer func() { err = errors.Join(err, to.drop(context.WithoutCancel(ctx), targetDB)) }()
+	if c.name == "verify" {
+		if _, _, err := shell(ctx, b.decantCopy(from, to)); err != nil {
+			return sample{}, fmt.Errorf("make the copy to verify: %w", err)
+		}
+	}
 	if err := b.settle(ctx); err != nil {
 		return sample{}, fmt.Errorf("flush the servers: %w", err)
 	}

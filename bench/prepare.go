@@ -34,7 +34,7 @@ func (b *bench) prepare(ctx context.Context, data string, entries []*entry) erro
 		}
 		b.servers[engine] = s
 	}
-	if chosen(func(e *entry) bool { return e.name == "decant" }) {
+	if chosen(func(e *entry) bool { return e.name == "decant" || e.name == "verify" }) {
 		if _, err := exec.LookPath(b.decant); err != nil {
 			return fmt.Errorf("%w: run make build", err)
 		}

@@ -88,9 +88,12 @@ func judge(entries []*entry) error {
 		switch {
 		case e.err != nil:
 			faults = append(faults, e.err)
-		case e.name == "decant":
+		case e.name == "decant" || e.name == "verify":
+			if r, ok := share(entries, e); ok && r < 1 {
+				faults = append(faults, fmt.Errorf("goal missed: verify took %.2f times as long as the copy on %s", 1/r, e.route()))
+			}
 			if peak := e.summary().peakMB; peak > goalPeakMB {
-				faults = append(faults, fmt.Errorf("goal missed: decant used %.0f MB on %s, above %d", peak, e.route(), goalPeakMB))
+				faults = append(faults, fmt.Errorf("goal missed: %s used %.0f MB on %s, above %d", e.label, peak, e.route(), goalPeakMB))
 			}
 		case e.name == "pgloader":
 			if r, ok := share(entries, e); ok && r > goalShare {

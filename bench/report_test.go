@@ -24,3 +24,13 @@ func TestJudge(t *testing.T) {
 		}
 	}
 }
+
+func TestJudgeVerify(t *testing.T) {
+	for wall, pass := range map[float64]bool{4: true, 4.1: false} {
+		entries, _ := choose([]string{"mariadb-postgres"}, []string{"decant", "verify"})
+		entries[0].samples, entries[1].samples = []sample{{wall: 4}}, []sample{{wall: wall}}
+		if err := judge(entries); (err == nil) != pass {
+			t.Errorf("%v s: got %v", wall, err)
+		}
+	}
+}
