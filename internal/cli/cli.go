@@ -162,7 +162,8 @@ func (a *app) run(work func(ctx context.Context, args []string) error) func(*cob
 }
 
 // arguments checks their number, and names them if it is wrong.
-func arguments(least, most int) cobra.PositionalArgs {
+func arguments(least int) cobra.PositionalArgs {
+	const most = 2
 	return func(command *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
 			return job.Usagef("the command is: decant %s, but it was given %s", command.Use, report.Count(int64(len(args)), "argument"))

@@ -36,7 +36,7 @@ Exit codes: 0 done as planned; 1 failed or refused; 2 wrong usage;
 3 all rows copied, but a planned object failed; 4 --verify found differences; 130 interrupted.`,
 		Example: `  decant copy mysql://app@db1/shop postgres://app@db2/shop
   decant copy postgres://app@db2/shop shop.db --table 'order*' --without indexes`,
-		Args: arguments(2, 2),
+		Args: arguments(2),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			j, err := flags.build(args)
 			if err != nil {

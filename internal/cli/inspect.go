@@ -16,7 +16,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Use:     "inspect SOURCE [TABLE]",
 		Short:   "List a database's tables, or describe one",
 		Example: "  decant inspect shop.db\n  decant inspect postgres://app@db2/shop orders",
-		Args:    arguments(1, 2),
+		Args:    arguments(1),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			j, err := flags.build(args[:1])
 			if err != nil {

@@ -24,7 +24,7 @@ the values that would be converted, then what would not be carried, and why.
 It takes the flags of copy. With --dialect it needs no target.`,
 		Example: `  decant plan mysql://app@db1/shop postgres://app@db2/shop
   decant plan shop.db --dialect mysql:5.7 --sql`,
-		Args: arguments(1, 2),
+		Args: arguments(1),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			j, err := flags.build(args)
 			if err != nil {

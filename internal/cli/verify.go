@@ -20,7 +20,7 @@ Give it the flags that the copy had. Both sides are only read.
 Exit codes: 0 no differences; 1 failed; 2 wrong usage; 4 differences; 130 interrupted.`,
 		Example: `  decant verify mysql://app@db1/shop postgres://app@db2/shop
   decant verify shop.db postgres://app@db2/shop --table orders --if-exists upsert`,
-		Args: arguments(2, 2),
+		Args: arguments(2),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			j, err := flags.build(args)
 			if err != nil {

@@ -35,13 +35,13 @@ func orders(tb testing.TB) (*batch.Batch, *hasher) {
 	return b, pair.newHasher(targetSide)
 }
 
-func hashAll(b *batch.Batch, h *hasher) (sum Sum) {
+func hashAll(b *batch.Batch, h *hasher) {
+	var sum Sum
 	h.load(b)
 	for i := range b.Len() {
 		_, row := h.hashes(i)
 		sum.include(row)
 	}
-	return sum
 }
 
 func TestHashingAllocatesNothing(t *testing.T) {
