@@ -105,7 +105,7 @@ func literalFormatter(t catalog.Type) value.Formatter {
 }
 
 func appendString(dst, text []byte) []byte {
-	dst = append(slices.Grow(dst, len(text)+2), '\'')
+	dst = append(slices.Grow(dst, len(text)+len(text)/16+2), '\'')
 	start := 0
 	for i, b := range text {
 		if b == '\'' || b == '\\' {

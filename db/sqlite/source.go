@@ -160,6 +160,10 @@ func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]e
 	return split.Of(alias, split.At(by, cuts)), err
 }
 
+// bigRow is the size from which the page cache is emptied after a row. Each cached page would
+// settle in the memory that a big value has left, so that the next one needs new memory.
+const bigRow = 256 << 10
+
 type reader struct {
 	snapshot  *snapshot
 	conn      *conn
@@ -200,7 +204,9 @@ func (r *reader) Next() (*batch.Batch, error) {
 		}
 		// A value that could not be fetched reads as empty, and says so only here.
 		r.ended = r.statement.Err() != nil
-		b.EndRow(size)
+		if b.EndRow(size); size > bigRow {
+			_ = r.conn.db.ReleaseMemory() // it cannot fail
+		}
 	}
 	if err := r.statement.Err(); err != nil {
 		return nil, r.conn.explain(err)

@@ -2,6 +2,8 @@
 package tsv
 
 import (
+	"slices"
+
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/value"
 )
@@ -10,6 +12,9 @@ var escapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n', '\r': 'r'}
 
 // Append appends a field with its separators escaped.
 func Append(dst, field []byte) []byte {
+	if len(field) > 1<<20 {
+		dst = slices.Grow(dst, len(field)+len(field)/16) // growing step by step would copy it many times
+	}
 	start := 0
 	for i, b := range field {
 		if escapes[b] != 0 {
