@@ -17,8 +17,9 @@ func TestGeneratedColumns(t *testing.T) {
 			INSERT INTO t (id, a, b, qty, price) VALUES (1, 'é', 'b', 2, 3);`
 	}
 	onEachRoute(t, map[testdb.Engine]string{testdb.Postgres: table("a || '-' || b"), testdb.MySQL: table("concat(a, '-', b)"), testdb.SQLite: table("a || '-' || b")},
-		func(t *testing.T, _, target *testdb.DB, report *decant.Report) {
+		func(t *testing.T, source, target *testdb.DB, report *decant.Report) {
 			allCarried(t, report)
+			mustVerify(t, source, target, decant.Job{})
 			expect(t, target, "INSERT INTO t (id, a, qty, price) VALUES (2, 'x', 5, 7); SELECT total, label, size FROM t ORDER BY id", "6|é-b|3", "35|NULL|1")
 		})
 }

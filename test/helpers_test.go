@@ -70,7 +70,12 @@ func onEachRoute(t *testing.T, scripts map[testdb.Engine]string, check func(t *t
 			return
 		}
 		source := database(t, from, script)
-		toEachEngine(t, source, func(t *testing.T, target *testdb.DB, report *decant.Report) { check(t, source, target, report) })
+		for _, to := range testdb.Engines {
+			t.Run("to "+string(to), func(t *testing.T) {
+				target := testdb.New(t, to)
+				check(t, source, target, mustCopy(t, source, target, decant.Job{}))
+			})
+		}
 	})
 }
 
