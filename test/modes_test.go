@@ -260,3 +260,22 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	mustCopy(t, source, target, j)
 	expect(t, target, "SELECT count(*), min(id) FROM here", fmt.Sprintf("%d|0", shelfRows/2))
 }
+
+// The test's own update stands for whatever might change a value on its way.
+func TestReplacePublishesOnlyWhatVerifies(t *testing.T) {
+	onEach(t, servers, func(t *testing.T, e testdb.Engine) {
+		source := database(t, testdb.SQLite, people+"INSERT INTO person VALUES (2, 'b', 20)")
+		target := database(t, e, people+"INSERT INTO person VALUES (1, 'a', 1)")
+		_, err := decant.Copy(t.Context(), decant.Job{Source: source.URL, Target: target.URL, IfExists: job.Replace, Verify: true}, decant.WithEvents(func(e decant.Event) {
+			if e.Kind == decant.EventTableDone {
+				target.Exec(t, "UPDATE "+e.Table.Into.Name.Name+" SET age = 21")
+			}
+		}))
+		wantError(t, err, "1 changed", "not published")
+		if !errors.As(err, new(*decant.DifferencesError)) {
+			t.Errorf("no differences in %v", err)
+		}
+		expect(t, target, allPeople, "1|a|1")
+		equal(t, "tables", tablesOf(t, target), []string{"person"})
+	})
+}

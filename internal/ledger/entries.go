@@ -14,6 +14,8 @@ const (
 	Appended = "appended"
 	// Appending precedes it where a table cannot roll back.
 	Appending = "appending"
+	// Publishing precedes a swap of tables that commits by itself.
+	Publishing = "publishing"
 	// Final means that the rows are no longer this run's to compare or change.
 	Final = "final"
 	// Abandoned means that what the run made is being removed, and Finished that only the ledger is left.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/verify"
 )
 
 // formatVersion is that of the JSON and CSV reports. It changes when a field goes or changes its meaning.
@@ -181,6 +182,8 @@ func (r *Recorder) Finish(err error) (*Report, error) {
 	switch {
 	case errors.Is(err, context.Canceled):
 		report.Status = Interrupted
+	case errors.Is(err, verify.ErrDiffers):
+		report.Status, err = Different, errors.Join(&DifferencesError{Tables: report.differing()}, err)
 	case err != nil:
 		report.Status = Failed
 	case len(report.differing()) > 0:

@@ -85,10 +85,9 @@ func (r *run) commits(s endpoint.Statement) bool {
 
 // finishWithin is what follows the rows within the transaction.
 func (r *run) finishWithin(ctx context.Context) error {
-	if err := r.applyPhase(ctx, endpoint.PhasePublish); err != nil {
+	if err := r.publish(ctx); err != nil {
 		return err
 	}
-	r.notePublished()
 	for at, s := range r.plan.Statements {
 		var err error
 		if s.Phase == endpoint.PhaseAfter && !r.commits(s) {

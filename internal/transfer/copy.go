@@ -9,6 +9,7 @@ import (
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/ledger"
+	"github.com/decantdb/decant/internal/verify"
 	"github.com/decantdb/decant/job"
 )
 
@@ -137,14 +138,15 @@ func (r *run) pass(ctx context.Context) error {
 
 // finish follows the rows.
 func (r *run) finish(ctx context.Context) error {
-	if err := r.applyPhase(ctx, endpoint.PhasePublish); err != nil {
-		return err
-	}
-	r.notePublished()
 	if err := r.checkRows(ctx); err != nil {
 		return err
 	}
-	r.releaseSource()
+	if r.releaseSource(); r.differs.Load() && r.staging() {
+		return fmt.Errorf("%w, so they were not published", verify.ErrDiffers)
+	}
+	if err := r.publish(ctx); err != nil {
+		return err
+	}
 	if err := r.applyPhase(ctx, endpoint.PhaseAfter); err != nil {
 		return err
 	}
@@ -152,6 +154,21 @@ func (r *run) finish(ctx context.Context) error {
 		return err
 	}
 	return r.runAfter(ctx)
+}
+
+// publish gives staged tables their names.
+func (r *run) publish(ctx context.Context) error {
+	// Where the swap cannot commit with its entry, this one shows that the staged tables are complete, and still this run's.
+	if r.staging() && !r.dialect.Traits().TransactionalDDL {
+		if err := r.record(ctx, ledger.Publishing, nil); err != nil {
+			return err
+		}
+	}
+	if err := r.applyPhase(ctx, endpoint.PhasePublish); err != nil {
+		return err
+	}
+	r.notePublished()
+	return nil
 }
 
 // checkRows compares with the source what the target may hold otherwise.

@@ -204,7 +204,7 @@ func (r *run) rowsLeft(ctx context.Context) (tables []*plan.Table, err error) {
 
 // detectPublished finds a swap that has committed without its entry.
 func (r *run) detectPublished(ctx context.Context) error {
-	if at := r.inFlight(endpoint.PhasePublish); at >= 0 && r.staging() && r.phaseDone(endpoint.PhaseBefore) && r.phaseDone(endpoint.PhaseTable) && !r.ledger.Has(ledger.Abandoned) {
+	if at := r.inFlight(endpoint.PhasePublish); at >= 0 && r.staging() && r.ledger.Has(ledger.Publishing) && !r.ledger.Has(ledger.Abandoned) {
 		staged := slices.IndexFunc(r.plan.Tables, func(t *plan.Table) bool { return t.Into.Name != t.Target })
 		switch _, err := r.session.Empty(ctx, r.plan.Tables[staged].Into.Name); {
 		case errors.Is(err, endpoint.ErrMissing):

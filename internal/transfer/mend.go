@@ -86,7 +86,7 @@ func (r *run) unfinish(ctx context.Context) error {
 			stale = append(stale, ledger.Step(at))
 		}
 	}
-	return r.forget(ctx, append(stale, r.ledger.List(ledger.FailedPrefix)...)...)
+	return r.forget(ctx, slices.Concat(stale, r.ledger.List(ledger.FailedPrefix), []string{ledger.Publishing})...)
 }
 
 func (r *run) deleteRanges(ctx context.Context, f *finding) error {

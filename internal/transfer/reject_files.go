@@ -93,7 +93,7 @@ func (r *run) discardRejects(earlier *run) error {
 
 // reportRejects tells of each file once the run has ended.
 func (r *run) reportRejects() {
-	if !r.rejecting() || r.ledger == nil {
+	if r.ledger == nil {
 		return
 	}
 	sums := totals(r.ledger)

@@ -150,10 +150,3 @@ func (r *run) catchUpCounters(ctx context.Context) error {
 	return nil
 }
 
-// errNothingLeft is a job to resume that turns out to be done.
-var errNothingLeft = errors.New("nothing is left to do")
-
-// resumeWithoutLedger follows the planning, with its error, of a job that was to resume and found no ledger.
-func (r *run) resumeWithoutLedger(_ context.Context, planning error) error {
-	return planning
-}

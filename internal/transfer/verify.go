@@ -133,7 +133,7 @@ func (r *run) verifyCopy(ctx context.Context) error {
 
 func targetsOf(tables []*plan.Table) (names []catalog.Name) {
 	for _, t := range tables {
-		names = append(names, t.Target)
+		names = append(names, t.Into.Name)
 	}
 	return names
 }
@@ -181,7 +181,7 @@ func (r *run) verifyTable(ctx context.Context, stored endpoint.Snapshot, t *plan
 
 // comparison says where both sides of a table lie.
 func (r *run) comparison(stored endpoint.Snapshot, t *plan.Table, rejected int64) (verify.Table, error) {
-	table := verify.Table{Stored: stored.Catalog().Table(t.Target), Rule: verify.Equal, Rejected: rejected, ChunkBytes: r.job.ChunkBytes}
+	table := verify.Table{Stored: stored.Catalog().Table(t.Into.Name), Rule: verify.Equal, Rejected: rejected, ChunkBytes: r.job.ChunkBytes}
 	if table.Stored == nil {
 		return table, fmt.Errorf("target: table %s is gone, or this user may not read it", t.Target)
 	}

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -25,6 +26,9 @@ const (
 	// Present wants a row for each key of the source.
 	Present Rule = "present"
 )
+
+// ErrDiffers ends a copy that must not go on with the rows that it has written.
+var ErrDiffers = errors.New("the new tables differ from the source")
 
 // A Side is where the rows of one side lie.
 type Side struct {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/decantdb/decant"
 	_ "github.com/decantdb/decant/db/all"
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/internal/event"
 )
 
@@ -37,7 +38,7 @@ func phaseOf(e decant.Event) phase {
 		return ""
 	case e.Table != nil:
 		return indexing
-	case strings.HasPrefix(e.Step, "Publish"):
+	case e.Step == dialect.StepPublish:
 		return publishing
 	default:
 		return finishing

@@ -203,7 +203,9 @@ func (r *round) check() {
 	if diff := cmp.Diff(want, got); diff != "" {
 		r.Errorf("rows (-want +got):\n%.2000s", diff)
 	}
-	// VERIFY
+	if _, err := decant.Verify(r.Context(), r.job); err != nil {
+		r.Error(err)
+	}
 	// The same job without any crash must give the same objects, and the same next number.
 	unharmed, j := testdb.New(r.T, r.target.Engine), r.job
 	if j.Target, j.Resume = unharmed.URL, false; j.IfExists != "" || j.Only != "" {

@@ -1,0 +1,79 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/job"
+)
+
+// errNothingLeft is a job to resume that turns out to be done.
+var errNothingLeft = errors.New("nothing is left to do")
+
+// resumeWithoutLedger follows the planning, with its error, of a job that was to resume and found no ledger. The run was
+// killed either before it had one or after it had dropped it, and where that matters only the rows can tell which.
+func (r *run) resumeWithoutLedger(ctx context.Context, planning error) error {
+	refused, _ := errors.AsType[*plan.RefusedError](planning)
+	exists := refused != nil && refused.Exists && r.job.Only != job.OnlySchema
+	if planning != nil && !exists {
+		return planning
+	}
+	if !exists {
+		if doubles, err := r.mayDouble(ctx); err != nil || !doubles {
+			return err
+		}
+	}
+	all, none, err := r.findRows(ctx)
+	switch {
+	case err != nil:
+		return err
+	case all && (exists || !none):
+		r.notice("there is no unfinished copy to resume, and the target has all of the source's rows, so nothing was done")
+		return errNothingLeft
+	case exists:
+		return plan.Refusef("there is no unfinished copy to resume, and the target's rows differ from the source's: %v", refused)
+	case !none:
+		return plan.Refusef("there is no unfinished copy to resume, and the target has only some of the source's rows, which appending would double; nothing was written. " +
+			"decant verify --if-exists append shows which are missing. To append all rows, leave out --resume")
+	}
+	return nil
+}
+
+// mayDouble reports whether the plan appends to a table that has rows.
+func (r *run) mayDouble(ctx context.Context) (bool, error) {
+	for _, t := range r.plan.Tables {
+		if t.Mode != plan.Append {
+			continue
+		}
+		if empty, err := r.session.Empty(ctx, t.Target); err != nil || !empty {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// findRows compares the two sides on connections of its own, and reports whether the target has all of the source's rows, and whether none.
+func (r *run) findRows(ctx context.Context) (all, none bool, err error) {
+	all, none = true, true
+	options := Options{
+		Events: func(e event.Event) {
+			if found := e.Result; e.Kind == event.Verified {
+				all = all && !found.Differs()
+				none = none && (found.Missing+found.Changed >= found.SourceRows || slices.Contains(found.Absent, "table "+e.Table.Target.String()))
+			}
+		},
+		Password: func(address string) (string, error) {
+			if address == r.sourceAddress.String() {
+				return string(r.sourceAddress.Password), nil
+			}
+			return string(r.targetAddress.Password), nil
+		},
+	}
+	err = r.step(ctx, event.Event{Section: event.Before, Step: "Look for the rows", Object: "rows of an earlier run"}, func() (int, error) {
+		return len(r.inputs.Source.Tables), Verify(ctx, r.job, options)
+	})
+	return all, none, err
+}
