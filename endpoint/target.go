@@ -40,8 +40,6 @@ type Session interface {
 	// Exec runs statements in order on one connection, all or none where the engine can. Settings that they
 	// make do not outlast the transaction. Within Transact, a statement that ends the transaction is an error.
 	Exec(ctx context.Context, statements ...string) error
-	// Affect runs one INSERT or DELETE, and returns the number of its rows.
-	Affect(ctx context.Context, sql string) (int64, error)
 	// Query returns a few rows as text.
 	Query(ctx context.Context, sql string) ([][]string, error)
 	// Write loads all of rows, and returns how many the database took.

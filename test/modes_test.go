@@ -253,12 +253,12 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 		expect(t, target, "SELECT * FROM here", "-1|mine")
 		equal(t, "tables", tablesOf(t, target), []string{"here"})
 	}
-	j := decant.Job{IfExists: job.Truncate, ChunkBytes: 8 << 10, TargetSettings: []string{"max_page_count=20"}, Tables: []string{"here"}}
+	j := decant.Job{IfExists: job.Truncate, ChunkBytes: 8 << 10, TargetSettings: []string{"max_page_count=35"}}
 	_, err := tryCopy(t, source, target, j)
 	wantFailure(t, err, endpoint.ErrFull, "--resume")
 	j.TargetSettings, j.Resume = nil, true
 	mustCopy(t, source, target, j)
-	expect(t, target, "SELECT count(*), min(id) FROM here", fmt.Sprintf("%d|0", shelfRows/2))
+	wantEachOnce(t, target)
 }
 
 // The test's own update stands for whatever might change a value on its way.
@@ -271,7 +271,7 @@ func TestReplacePublishesOnlyWhatVerifies(t *testing.T) {
 				target.Exec(t, "UPDATE "+e.Table.Into.Name.Name+" SET age = 21")
 			}
 		}))
-		wantError(t, err, "1 changed", "not published")
+		wantError(t, err, "1 row changed", "not published")
 		if !errors.As(err, new(*decant.DifferencesError)) {
 			t.Errorf("no differences in %v", err)
 		}

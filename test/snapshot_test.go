@@ -157,8 +157,8 @@ func TestReadersStartTogether(t *testing.T) {
 			privileges, lock string
 			readers          int
 		}{
-			"administrator": {"", map[testdb.Engine]string{testdb.MySQL: "PROCESSLIST", testdb.MariaDB: "BACKUP STAGE START"}[e], 3},
-			"LOCK TABLES":   {"SELECT, LOCK TABLES", "LOCK TABLES `", 3},
+			"administrator": {"", map[testdb.Engine]string{testdb.MySQL: "PROCESSLIST", testdb.MariaDB: "BACKUP STAGE START"}[e], 4},
+			"LOCK TABLES":   {"SELECT, LOCK TABLES", "LOCK TABLES `", 4},
 			"SELECT":        {"SELECT", "", 1},
 		} {
 			t.Run(name, func(t *testing.T) {
@@ -240,7 +240,7 @@ func TestFewerConnectionsThanJobs(t *testing.T) {
 			limit = " CONNECTION LIMIT 1"
 		}
 		source.Exec(t, "ALTER USER "+reader.Login()+limit)
-		wantCaveat(t, mustCopyShelves(t, reader.URL, decant.Job{}, nil), "Only 1 of 3 readers")
+		wantCaveat(t, mustCopyShelves(t, reader.URL, decant.Job{}, nil), "Only 1 of 4 readers")
 	})
 }
 

@@ -138,11 +138,6 @@ func (t *transaction) call(ctx context.Context, sql string) error {
 	return err
 }
 
-func (t *transaction) Affect(ctx context.Context, sql string) (int64, error) {
-	r, err := t.run(ctx, sql)
-	return r.affected, err
-}
-
 func (t *transaction) Query(ctx context.Context, sql string) (texts [][]string, err error) {
 	result, err := t.run(ctx, sql)
 	for _, r := range result.rows {

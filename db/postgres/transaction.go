@@ -120,17 +120,6 @@ func (t *transaction) Exec(ctx context.Context, statements ...string) error {
 	return err
 }
 
-func (t *transaction) Affect(ctx context.Context, sql string) (int64, error) {
-	if err := t.prepare(ctx); err != nil {
-		return 0, err
-	}
-	results, err := t.run(ctx, sql)
-	if err != nil || len(results) == 0 {
-		return 0, err
-	}
-	return results[len(results)-1].CommandTag.RowsAffected(), nil
-}
-
 func (t *transaction) Query(ctx context.Context, sql string) ([][]string, error) {
 	if err := t.prepare(ctx); err != nil {
 		return nil, err

@@ -82,13 +82,6 @@ func (t *transaction) Exec(ctx context.Context, statements ...string) error {
 	return t.usable(ctx)
 }
 
-func (t *transaction) Affect(ctx context.Context, sql string) (int64, error) {
-	if err := t.run(ctx, sql); err != nil {
-		return 0, err
-	}
-	return t.db.Changes(), nil
-}
-
 func (t *transaction) Query(ctx context.Context, sql string) ([][]string, error) {
 	if err := t.usable(ctx); err != nil {
 		return nil, err

@@ -24,8 +24,6 @@ func testClasses(t *testing.T, db *database) {
 	}
 	_, err := db.target.Query(ctx, "SELECT 1 FROM "+absent)
 	wantIs(t, "Query", err, endpoint.ErrMissing)
-	_, err = db.target.Affect(ctx, "DELETE FROM "+absent)
-	wantIs(t, "Affect", err, endpoint.ErrMissing)
 	for _, sql := range []string{"this is not SQL", "SELECT id FROM " + there + " a, " + there + " b", "SELECT nothing_such FROM " + there} {
 		if err := db.target.Exec(ctx, sql); err == nil || errors.As(err, new(*endpoint.RowError)) {
 			t.Errorf("%s returned %#v", sql, err)
@@ -59,8 +57,8 @@ func testRowErrors(t *testing.T, db *database) {
 
 	db.write(t, table, numbered(0, 1))
 	wantRowError(t, "Exec of a taken key", db.target.Exec(ctx, db.insert(table, 0)), 1)
-	_, err := db.target.Affect(ctx, db.insert(table, 0))
-	if wantRowError(t, "Affect of a taken key", err, 1).Orphan {
+	_, err := db.target.Query(ctx, db.insert(table, 0))
+	if wantRowError(t, "Query of a taken key", err, 1).Orphan {
 		t.Error("a taken key is taken for an orphan")
 	}
 }

@@ -24,9 +24,7 @@ func testTransact(t *testing.T, db *database) {
 	fill := func(s endpoint.Session) {
 		must(t, "insert", s.Exec(ctx, db.insert(table, 1)))
 		must(t, "write", load(ctx, s, table, numbered(2, 6)))
-		deleted, err := s.Affect(ctx, "DELETE FROM "+db.qualify(table.Name)+" WHERE id > 3")
-		must(t, "delete", err)
-		wantEqual(t, "deleted rows", deleted, int64(2))
+		must(t, "delete", s.Exec(ctx, "DELETE FROM "+db.qualify(table.Name)+" WHERE id > 3"))
 		found, err := s.Inspect(ctx, db.schemas())
 		must(t, "inspect", err)
 		find(t, found, table.Name)
@@ -43,9 +41,7 @@ func testTransact(t *testing.T, db *database) {
 	db.wantIDs(t, table, "")
 
 	must(t, "commit", db.target.Transact(ctx, func(s endpoint.Session) error { fill(s); return nil }))
-	added, err := db.target.Affect(ctx, db.insert(table, 9))
-	must(t, "insert", err)
-	wantEqual(t, "inserted rows", added, int64(1))
+	must(t, "insert", db.target.Exec(ctx, db.insert(table, 9)))
 	db.wantIDs(t, table, "1,2,3,9")
 
 	// An engine either refuses to create a table in a transaction, or shows it there and takes it back.
@@ -58,7 +54,7 @@ func testTransact(t *testing.T, db *database) {
 		}
 		return errWork
 	})
-	_, err = db.target.Empty(ctx, made)
+	_, err := db.target.Empty(ctx, made)
 	wantIs(t, "a look at the table that was undone", err, endpoint.ErrMissing)
 	db.wantIDs(t, table, "1,2,3,9")
 }

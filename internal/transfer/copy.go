@@ -173,7 +173,13 @@ func (r *run) publish(ctx context.Context) error {
 
 // checkRows compares with the source what the target may hold otherwise.
 func (r *run) checkRows(ctx context.Context) error {
-	if r.job.Verify {
+	switch {
+	case r.resumed && r.ledger.Has(ledger.Final):
+		if r.job.Verify {
+			r.notice("the rows are not compared again, as the statements of --after have begun and may have changed them")
+		}
+		return nil
+	case r.job.Verify:
 		return r.verifyCopy(ctx)
 	}
 	return r.compareComputed(ctx)

@@ -78,7 +78,7 @@ func (r *run) compareKept(ctx context.Context, names []catalog.Name, findings []
 	for _, f := range findings {
 		if !f.table.Mode.Exclusive() {
 			// An upsert cannot be told from the old rows, but does no harm when it is done again.
-			f.stale = append(units[f.table], ledger.Cuts(r.position(f.table)))
+			f.stale = slices.Concat(units[f.table], []string{ledger.Cuts(r.position(f.table))})
 			continue
 		}
 		group.Go(guard(func() error {

@@ -44,11 +44,6 @@ func (c Calls) Exec(ctx context.Context, statements ...string) error {
 	return c(ctx, func(s endpoint.Session) error { return s.Exec(ctx, statements...) })
 }
 
-// Affect is part of endpoint.Session.
-func (c Calls) Affect(ctx context.Context, sql string) (int64, error) {
-	return call(ctx, c, func(s endpoint.Session) (int64, error) { return s.Affect(ctx, sql) })
-}
-
 // Query is part of endpoint.Session.
 func (c Calls) Query(ctx context.Context, sql string) ([][]string, error) {
 	return call(ctx, c, func(s endpoint.Session) ([][]string, error) { return s.Query(ctx, sql) })
