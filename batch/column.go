@@ -71,6 +71,8 @@ type Column struct {
 type Flaw struct {
 	Row  int
 	Text string
+	// Err, if set, makes its row a bad one in any case. It is a clause that follows the text in a sentence.
+	Err error
 }
 
 // NewColumn returns an empty column.
@@ -136,6 +138,12 @@ func (c *Column) AppendFlaw(text string) {
 	c.AppendNull()
 }
 
+// AppendBad appends a cell of a file that is no value of the column's type.
+func (c *Column) AppendBad(text string, reason error) {
+	c.Flaws = append(c.Flaws, Flaw{Row: c.n, Text: text, Err: reason})
+	c.AppendNull()
+}
+
 // Flaw returns the text of cell i if it is a flaw.
 func (c *Column) Flaw(i int) (text string, ok bool) {
 	if len(c.Flaws) == 0 {
@@ -146,6 +154,14 @@ func (c *Column) Flaw(i int) (text string, ok bool) {
 		return "", false
 	}
 	return c.Flaws[at].Text, true
+}
+
+// Bad returns the reason why cell i was appended as bad, or nil.
+func (c *Column) Bad(i int) error {
+	if at, ok := slices.BinarySearchFunc(c.Flaws, i, compareFlaw); ok {
+		return c.Flaws[at].Err
+	}
+	return nil
 }
 
 func compareFlaw(f Flaw, row int) int { return f.Row - row }

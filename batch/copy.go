@@ -37,7 +37,7 @@ func (c *Column) AppendCells(src *Column, from, to int) {
 		if flaw.Row >= to {
 			break
 		}
-		c.Flaws = append(c.Flaws, Flaw{Row: flaw.Row + shift, Text: flaw.Text})
+		c.Flaws = append(c.Flaws, Flaw{Row: flaw.Row + shift, Text: flaw.Text, Err: flaw.Err})
 	}
 	switch c.layout {
 	case LayoutBytes:

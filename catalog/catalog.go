@@ -22,6 +22,8 @@ type Catalog struct {
 	// FoldsTables and FoldsColumns say which names the engine matches without case.
 	FoldsTables  bool `json:"foldsTables,omitempty"`
 	FoldsColumns bool `json:"foldsColumns,omitempty"`
+	// Archived means that its rows lie in a package, which has their values but not the forms in which the engine stores them.
+	Archived bool `json:"archived,omitempty"`
 	// Prepared means that its tables are rows which were made ready for the target, with the target's names and types.
 	Prepared  bool        `json:"prepared,omitempty"`
 	Tables    []*Table    `json:"tables"`

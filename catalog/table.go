@@ -16,6 +16,8 @@ type Table struct {
 	// Rows and Bytes are the engine's estimates.
 	Rows  int64 `json:"rows"`
 	Bytes int64 `json:"bytes"`
+	// Version changes whenever the rows of a table in files may have.
+	Version string `json:"-"`
 	// View marks a view that is read as a table.
 	View bool `json:"view,omitempty"`
 	// Prefix and Options are native text before the word TABLE and after the list of columns.

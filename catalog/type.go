@@ -81,6 +81,8 @@ type Type struct {
 	// Loose means that the declaration is only a hint, which the values must
 	// confirm before they go to another engine.
 	Loose bool `json:"loose,omitempty"`
+	// Untyped marks a column of a file that has no types. It is Text until its values, or the target, settle it.
+	Untyped bool `json:"untyped,omitempty"`
 	// Cells marks a column that is read as Dynamic cells, whatever its Kind.
 	Cells bool `json:"cells,omitempty"`
 }
@@ -157,4 +159,6 @@ type Profile struct {
 	Huge bool
 	// FragileJSON means that a document would change or be refused if it were stored parsed, with floats for numbers.
 	FragileJSON bool
+	// Note says how the text of an Untyped column is understood, where that is more than its canonical spelling.
+	Note string
 }

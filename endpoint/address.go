@@ -42,6 +42,9 @@ type Address struct {
 	Secrets map[string]Secret
 	// Settings apply to every connection.
 	Settings []Setting
+	// File describes a data file. Its Path is for people: where it is a URL, Where has all of that.
+	File  job.FileOptions
+	Where Secret
 
 	driver *Driver
 }
@@ -57,29 +60,68 @@ var (
 
 // ParseAddress reads a URL or a path. A password may be written as it is, with
 // @, # or % in it, or percent-encoded. No error repeats any part that might be one.
-func ParseAddress(text string) (Address, error) {
+func ParseAddress(text string) (Address, error) { return ParseFileAddress(text, job.FileOptions{}) }
+
+// ParseFileAddress is ParseAddress for a side that may be a data file. With a Format, any path is one.
+func ParseFileAddress(text string, options job.FileOptions) (Address, error) {
+	a, err := findDriver(text, options.Format != "")
+	if err != nil {
+		return a, err
+	}
+	if a.File = options; !a.IsData() && len(options.Flags()) > 0 {
+		return a, job.Usagef("%s is about data files, and %s is a database", strings.Join(options.Flags(), ", "), a)
+	}
+	return a, nil
+}
+
+func findDriver(text string, data bool) (Address, error) {
 	var a Address
 	if m := schemePattern.FindStringSubmatch(text); m != nil {
 		a.Scheme = strings.ToLower(m[1])
-		if a.driver = driverOf(a.Scheme); a.driver != nil {
+		if a.driver = driverOf(a.Scheme); a.IsData() {
+			return dataAddress(a.driver, text), nil
+		} else if a.driver != nil {
 			err := a.parse(text[len(m[0]):])
 			return a, err
 		}
 	}
 	if !strings.Contains(text, "://") {
+		var last *Driver
 		for _, scheme := range allSchemes() {
-			if d := driverOf(scheme); d.Files != nil && d.Files(text) {
+			switch d := driverOf(scheme); {
+			case d.OpenSink != nil:
+				last = d
+			case !data && d.Files != nil && d.Files(text):
 				return Address{Scheme: scheme, Path: text, driver: d}, nil
 			}
+		}
+		if last != nil && (data || last.Files(text)) {
+			return dataAddress(last, text), nil
 		}
 	}
 	shown := "the address"
 	if !strings.ContainsAny(text, "@=:") {
 		shown = fmt.Sprintf("%q", text)
 	}
-	return a, job.Usagef("%s is not a database that decant knows: start it with one of %s, as in postgres://user@host/name, or name a file such as shop.db",
-		shown, strings.Join(Schemes(), ", "))
+	return a, job.Usagef("%s is not a database that decant knows: start it with one of %s, as in postgres://user@host/name, or name a file such as shop.db or orders.csv, "+
+		"or a folder such as out/; --format says what any other file is", shown, strings.Join(Schemes(), ", "))
 }
+
+// dataAddress keeps a URL's login and parameters, which may be a signature, out of what is shown.
+func dataAddress(d *Driver, text string) Address {
+	a := Address{Scheme: d.Schemes[0], Path: text, Where: Secret(text), driver: d}
+	if scheme, rest, isURL := strings.Cut(text, "://"); isURL && schemePattern.FindString(text) == scheme+":" {
+		rest, _, _ = strings.Cut(rest[loginEnd(rest)+1:], "?")
+		a.Path = scheme + "://" + rest
+	}
+	return a
+}
+
+// IsData reports whether the address is that of data files, or of a package of them.
+func (a Address) IsData() bool { return a.driver != nil && a.driver.OpenSink != nil }
+
+// OpenSink prepares to write data files.
+func (a Address) OpenSink(ctx context.Context) (Sink, error) { return a.driver.OpenSink(ctx, a) }
 
 func (a *Address) parse(rest string) error {
 	rest, slashes := strings.CutPrefix(rest, "//")
@@ -180,7 +222,9 @@ func (a Address) String() string {
 // Location gives the address so that it is the same for every user, and from every folder.
 func (a Address) Location() string {
 	if a.isFile() {
-		if path, err := filepath.Abs(a.Path); err == nil {
+		if strings.Contains(a.Path, "://") {
+			return a.Path
+		} else if path, err := filepath.Abs(a.Path); err == nil {
 			return path
 		}
 	}

@@ -5,15 +5,10 @@ import (
 	"github.com/decantdb/decant/expr"
 )
 
-// A Dialect knows the types, names and DDL of one engine at one version. It has
-// no connection, and every method is a pure function.
-type Dialect interface {
+// A Typing knows the names and types of a target. It has no connection, and every method is a pure function.
+type Typing interface {
 	Engine() catalog.Engine
 	Traits() Traits
-	// Quote makes a name safe for SQL.
-	Quote(name string) string
-	// Qualify quotes a name with its schema.
-	Qualify(name catalog.Name) string
 	// Legal returns a name that the engine accepts for an object of that kind, length aside.
 	Legal(kind catalog.ObjectKind, name string) string
 	// Scopes names the sets in which an object's name must be unique; the first
@@ -30,7 +25,16 @@ type Dialect interface {
 	// from a like engine. whole says that no column of the table is converted.
 	// An empty kind leaves a column to travel as its own type.
 	Verbatim(columns []*catalog.Column, whole bool) []catalog.Kind
+}
 
+// A Dialect is the Typing of one engine at one version, and its SQL.
+type Dialect interface {
+	Typing
+
+	// Quote makes a name safe for SQL.
+	Quote(name string) string
+	// Qualify quotes a name with its schema.
+	Qualify(name catalog.Name) string
 	Spelling() *expr.Spelling
 	// Understands reports whether an expression from a like engine can be used as it is.
 	Understands(sql string, from catalog.Engine) bool

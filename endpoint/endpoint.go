@@ -71,6 +71,14 @@ type Splitter interface {
 	Split(ctx context.Context, table *catalog.Table, chunks int) ([]Chunk, error)
 }
 
+// A Settler is a Snapshot with Untyped columns: text that is a number or a date only by the look of all its values.
+type Settler interface {
+	// Settle reads all values of some columns of a table, and finds out how they are spelled. A wanted type without a Kind
+	// leaves the choice to the values. Each profile's Type is the one in which that column is then read, whose Kind is the
+	// wanted one or else Text. Where the values can be read in two ways, it returns an AmbiguousError for each such column, joined.
+	Settle(ctx context.Context, table *catalog.Table, wanted []batch.Field) ([]*catalog.Profile, error)
+}
+
 // A Chunk is the rows with From <= By < To. The three are native SQL, and an
 // empty bound is open. The zero Chunk is a whole table.
 type Chunk struct {

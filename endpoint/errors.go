@@ -52,3 +52,14 @@ type RowError struct {
 }
 
 func (e *RowError) Error() string { return e.Message }
+
+// An AmbiguousError is a column of a file whose values can be read in two ways.
+type AmbiguousError struct {
+	Column string
+	// Doubt gives a value with its line and both readings, and Advice the flag that chooses.
+	Doubt, Advice string
+}
+
+func (e *AmbiguousError) Error() string {
+	return fmt.Sprintf("column %q: %s; %s", e.Column, e.Doubt, e.Advice)
+}

@@ -144,6 +144,21 @@ func CounterOf(in *catalog.Catalog, c *catalog.Column) *catalog.Sequence {
 	return nil
 }
 
+// RenameColumns returns a copy of a tree, which may be nil, with other names for its columns.
+func RenameColumns(n *catalog.Node, rename func(string) string) *catalog.Node {
+	if n == nil {
+		return nil
+	}
+	out := *n
+	if out.Args = nil; n.Op == catalog.OpColumn {
+		out.Text = rename(n.Text)
+	}
+	for _, arg := range n.Args {
+		out.Args = append(out.Args, RenameColumns(arg, rename))
+	}
+	return &out
+}
+
 // New makes a node.
 func New(op catalog.Op, args ...*catalog.Node) *catalog.Node {
 	return &catalog.Node{Op: op, Args: args}

@@ -12,6 +12,8 @@ import (
 type Copy struct {
 	// Source and Target are URLs or paths.
 	Source, Target string
+	// SourceFile and TargetFile describe a side that is a data file or a package.
+	SourceFile, TargetFile FileOptions
 
 	// Schemas are the source schemas to read; none means all that the URL reaches.
 	Schemas []string
@@ -98,6 +100,7 @@ func (c *Copy) Shaping() map[string]string {
 		"--target-schema": {c.TargetSchema}, "--target-table": {c.TargetTable}, "--rename": {c.Rename}, "--dialect": {c.Dialect},
 		"--case": {unless(c.Case, CaseAuto)}, "--collation": {unless(c.Collation, CollationExact)}, "--only": {string(c.Only)},
 		"--if-exists": {unless(c.IfExists, Fail)}, "--cast": {strings.Join(c.Casts, "; ")},
+		"the source's file options": {c.SourceFile.shaping()},
 	} {
 		if text := strings.Join(slices.Sorted(slices.Values(values)), ", "); text != "" {
 			flags[flag] = text

@@ -31,6 +31,8 @@ func (c *Copy) Validate() error {
 		oneOf("--on-error", OnErrors, c.OnError),
 		settings("--source-set", c.SourceSettings),
 		settings("--target-set", c.TargetSettings),
+		c.SourceFile.validate(),
+		c.TargetFile.validate(),
 		c.validateLimits(),
 		c.validateWriting(),
 	}

@@ -221,7 +221,9 @@ func (c *column) rewrite(in *batch.Column) {
 		if !in.IsNull(i) {
 			err = c.cell(in, i)
 		} else if text, flawed := in.Flaw(i); flawed {
-			err = c.fromFlaw(text)
+			if err = in.Bad(i); err == nil {
+				err = c.fromFlaw(text)
+			}
 		} else {
 			c.out.AppendNull()
 		}
@@ -303,7 +305,9 @@ func (c *column) settleFlaws() {
 	var keep bool
 	var err error
 	for _, flaw := range c.out.Flaws {
-		if keep, err = c.judgeFlaw(flaw.Text); err != nil {
+		if flaw.Err != nil {
+			c.faults.add(flaw.Row, flaw.Err)
+		} else if keep, err = c.judgeFlaw(flaw.Text); err != nil {
 			c.faults.add(flaw.Row, err)
 		}
 	}

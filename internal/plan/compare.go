@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,8 +36,12 @@ func (p *Comparer) Begin(existing *catalog.Catalog, beside bool) ([]Question, er
 	if err := p.matchCasts(); err != nil {
 		return nil, err
 	}
-	if p.asked.Only == job.OnlyData {
-		return nil, nil
+	for _, t := range p.tables {
+		for _, c := range t.columns {
+			if stored := p.stored(c); c.src.Type.Untyped {
+				c.dst.Type = cmp.Or(stored, &catalog.Column{Type: catalog.Type{Kind: catalog.Text}}).Type
+			}
+		}
 	}
 	p.promoteSequences()
 	for _, q := range p.ask() {
@@ -59,7 +64,7 @@ func (p *Comparer) dropCopies() {
 // spelledByValues reports whether a copy may have handed a column over as another kind than the target's type is, after a look at its values.
 func (p *Comparer) spelledByValues(c *column) bool {
 	from, to := c.src.Type, p.stored(c)
-	return to != nil && (from.Cells && (from.Kind != to.Type.Kind || from.Kind == catalog.Timestamp) || from.Kind == catalog.Array && to.Type.Kind == catalog.Text)
+	return from.Untyped || to != nil && p.asked.Only != job.OnlyData && (from.Cells && (from.Kind != to.Type.Kind || from.Kind == catalog.Timestamp) || from.Kind == catalog.Array && to.Type.Kind == catalog.Text)
 }
 
 func (p *Comparer) stored(c *column) *catalog.Column {

@@ -36,7 +36,7 @@ func (c *column) required() bool {
 // widest returns the target's own choice for a type.
 func (p *Planner) widest(t catalog.Type) catalog.Type {
 	t.Native = ""
-	return p.Dialect.MapColumns([]endpoint.ColumnRequest{{Column: &catalog.Column{Type: t}}}, nil)[0].Type
+	return p.Typing.MapColumns([]endpoint.ColumnRequest{{Column: &catalog.Column{Type: t}}}, nil)[0].Type
 }
 
 // load describes how a table's rows travel.
@@ -137,12 +137,13 @@ func (p *Planner) verbatim(columns []*column) []catalog.Kind {
 		sources[i] = c.src
 	}
 	// An error must be able to show its row's key, so a column that may refuse a NULL is not relayed either.
-	kinds := p.Dialect.Verbatim(sources, p.Job.OnError != job.Reject && !slices.ContainsFunc(columns, func(c *column) bool {
+	valued := p.Job.OnError == job.Reject || p.Source.Archived || p.Scripted
+	kinds := p.Typing.Verbatim(sources, !valued && !slices.ContainsFunc(columns, func(c *column) bool {
 		return !p.unchanged(c) || c.required() && !c.src.NotNull
 	}))
-	// A reject file holds values, not the forms in which an engine stores them.
+	// Files hold values, not the forms in which an engine stores them.
 	for i, kind := range kinds {
-		if p.Job.OnError == job.Reject && kind != catalog.Dynamic {
+		if valued && kind != catalog.Dynamic {
 			kinds[i] = ""
 		}
 	}
@@ -170,10 +171,17 @@ func keyOf(t *table, loaded []*column) (positions []int) {
 
 func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
 	details := slices.Clone(c.why)
+	if c.profile != nil && c.profile.Note != "" {
+		details = append(details, c.profile.Note)
+	}
 	if c.mapping.Note != "" {
 		details = append(details, c.mapping.Note)
 	}
-	switch from, to := c.src.Type, c.dst.Type; {
+	from, to := c.src.Type, c.dst.Type
+	if from.Untyped {
+		from = c.settled
+	}
+	switch {
 	case s.Verbatim || p.Source.Prepared || !c.cast() && c.table.mode.New():
 	case from.Kind == catalog.Instant && to.Kind == catalog.Timestamp, from.Kind == catalog.Timestamp && to.Kind == catalog.Instant:
 		details = append(details, "wall-clock times are taken to be in UTC")

@@ -22,14 +22,14 @@ const (
 // A namer hands out names that are legal and free. It depends only on the
 // names that it is asked for, so the same job gets the same names on every run.
 type namer struct {
-	dialect endpoint.Dialect
+	dialect endpoint.Typing
 	traits  endpoint.Traits
 	taken   map[slot]bool
 }
 
 type slot struct{ scope, name string }
 
-func newNamer(d endpoint.Dialect) *namer {
+func newNamer(d endpoint.Typing) *namer {
 	return &namer{dialect: d, traits: d.Traits(), taken: map[slot]bool{}}
 }
 
@@ -251,7 +251,7 @@ func (p *Planner) grantNoting(claims []claim, subject func(i int) (*table, strin
 			why := "taken"
 			if wish := c.wishes[0]; p.names.cut(wish, 0) != wish {
 				why = "too long"
-			} else if p.Dialect.Legal(c.kind, wish) != wish {
+			} else if p.Typing.Legal(c.kind, wish) != wish {
 				why = "not allowed"
 			}
 			p.differs(t, c.kind, name, false, "it is named %s, as its own name is %s in the target", *c.result, why)

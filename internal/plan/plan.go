@@ -31,6 +31,8 @@ type Plan struct {
 	// Delimiter is the dialect's, for a script.
 	Delimiter  string               `json:"-"`
 	Statements []endpoint.Statement `json:"statements"`
+	// Archive is the structure that a package keeps.
+	Archive *catalog.Catalog `json:"-"`
 	// Conditions are what the rows in the target must meet before anything is written.
 	Conditions []Condition `json:"-"`
 }

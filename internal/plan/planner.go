@@ -18,7 +18,13 @@ type Inputs struct {
 	Casts     []*cast.Rule
 	Selection *Selection
 	Source    *catalog.Catalog
-	Dialect   endpoint.Dialect
+	// Dialect is the target's. One that has none has only a Typing, and is planned for by an Exporter.
+	Dialect endpoint.Dialect
+	Typing  endpoint.Typing
+	// Archive means that such a target keeps the source's structure.
+	Archive bool
+	// Scripted means that the rows become statements in files.
+	Scripted bool
 	// Schema is the target's default schema.
 	Schema string
 }
@@ -86,13 +92,16 @@ type column struct {
 func New(in Inputs) (*Planner, error) { return start(in, nil) }
 
 func start(in Inputs, folded map[catalog.Name]bool) (*Planner, error) {
+	if in.Dialect != nil {
+		in.Typing = in.Dialect
+	}
 	p := &Planner{
-		Inputs: in, folded: folded, names: newNamer(in.Dialect), traits: in.Dialect.Traits(), like: in.Source.Engine.Family == in.Dialect.Engine().Family,
+		Inputs: in, folded: folded, names: newNamer(in.Typing), traits: in.Typing.Traits(), like: in.Source.Engine.Family == in.Typing.Engine().Family,
 		bySource: map[catalog.Name]*table{}, sequences: map[catalog.Name]catalog.Name{},
-		design: &catalog.Catalog{Engine: in.Dialect.Engine()},
+		design: &catalog.Catalog{Engine: in.Typing.Engine()},
 		plan: &Plan{
-			Source: Side{Engine: in.Source.Engine}, Target: Side{Engine: in.Dialect.Engine()},
-			Session: in.Dialect.Traits().Session, Delimiter: in.Dialect.Traits().Delimiter,
+			Source: Side{Engine: in.Source.Engine}, Target: Side{Engine: in.Typing.Engine()},
+			Session: in.Typing.Traits().Session, Delimiter: in.Typing.Traits().Delimiter,
 			NotCarried: []Note{}, Differences: []Note{}, Caveats: []string{},
 		},
 	}
@@ -176,7 +185,7 @@ func (p *Planner) placeSchemas() error {
 	case !p.traits.Schemas:
 	case p.single == nil && p.like && p.Job.TargetSchema != "":
 		return job.Usagef("--target-schema takes one source schema, but the source has several: choose one with --schema")
-	case p.single != nil && p.schemaFor(*p.single) == "" && p.Job.Target != "":
+	case p.single != nil && p.schemaFor(*p.single) == "" && p.Job.Target != "" && p.Dialect != nil && !p.Scripted:
 		return job.Usagef("the target names no database or schema: add it to the URL, or give --target-schema")
 	case p.single != nil:
 		p.design.Schema = p.schemaFor(*p.single)
@@ -197,7 +206,7 @@ func (p *Planner) schemaFor(source string) string {
 	case p.like:
 		return source
 	default:
-		return p.Dialect.Legal(catalog.KindSchema, p.spell(source, p.Source.FoldsTables))
+		return p.Typing.Legal(catalog.KindSchema, p.spell(source, p.Source.FoldsTables))
 	}
 }
 
@@ -263,10 +272,14 @@ func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 	if err := p.checkAtomic(); err != nil {
 		return nil, err
 	}
+	return p.plan, p.checkStrict()
+}
+
+func (p *Planner) checkStrict() error {
 	if losses := p.plan.Losses(); p.Job.Strict && len(losses) > 0 {
-		return p.plan, Refusef("--strict refuses this plan, and nothing was written. It would lose:\n  %s", strings.Join(losses, "\n  "))
+		return Refusef("--strict refuses this plan, and nothing was written. It would lose:\n  %s", strings.Join(losses, "\n  "))
 	}
-	return p.plan, nil
+	return nil
 }
 
 func (p *Planner) settle(answers [][]*catalog.Profile) {

@@ -46,6 +46,9 @@ func (p *Planner) designTable(t *table) {
 // keepsPartitions reports whether a table's native partitioning holds in the target.
 func (p *Planner) keepsPartitions(src *catalog.Table) bool {
 	words := expr.WordsOf(src.PartitionBy)
+	if p.Archive {
+		return src.Hollow
+	}
 	return p.like && p.Job.Only != job.OnlyData && !p.folded[src.Name] && src.PartitionBy != "" && src.Hollow == p.traits.Inheritance &&
 		!slices.ContainsFunc(src.Columns, func(c *catalog.Column) bool {
 			return words.Mention(c.Name) && !p.sameColumn(c.Name, p.spell(c.Name, p.Source.FoldsColumns))

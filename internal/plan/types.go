@@ -48,6 +48,8 @@ func (c *column) transforms() []string {
 func (c *column) readType() catalog.Type {
 	t := c.src.Type
 	switch {
+	case t.Untyped:
+		return c.settled
 	case t.Cells:
 		return catalog.Type{Kind: catalog.Dynamic, Holds: t.Holds}
 	case t.Kind == catalog.Array || t.Kind == catalog.Enum:
@@ -64,7 +66,7 @@ func (c *column) readType() catalog.Type {
 type Question struct {
 	Table catalog.Name   `json:"table"`
 	Parts []catalog.Name `json:"parts"`
-	// Fields are to be read, and Declared are their types as the source declares them. Keyed marks the parts of unique keys.
+	// Fields are to be read, and Declared are their types as the source declares them, or for Untyped ones as they are expected. Keyed marks the parts of unique keys.
 	Fields   []batch.Field  `json:"fields"`
 	Declared []catalog.Type `json:"declared"`
 	Keyed    []bool         `json:"keyed"`
@@ -86,10 +88,13 @@ func (p *Planner) ask() (questions []Question) {
 		for i, c := range t.columns {
 			declared := c.src.Type
 			// A strict plan, a unique key and a generated column must know whether zero dates occur; all else learns it during the copy.
-			ask := !p.like && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || t.mode.New() && mindsNulls(t.src, c.src))
+			ask := !p.like && p.Dialect != nil && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || t.mode.New() && mindsNulls(t.src, c.src))
 			ask = ask || p.Job.Strict && p.like && declared.Kind == catalog.JSON && declared.Inexact
 			if t.mode.New() && !c.cast() {
-				ask = ask || declared.Loose && !p.like || p.Dialect.WantsProfile(requests[i])
+				ask = ask || declared.Loose && !p.like && (declared.Cells || !p.Archive) || p.Typing.WantsProfile(requests[i])
+			}
+			if declared.Untyped {
+				ask, declared = true, p.expected(c)
 			}
 			if ask {
 				q.columns, q.Declared = append(q.columns, c), append(q.Declared, declared)
@@ -102,6 +107,19 @@ func (p *Planner) ask() (questions []Question) {
 		}
 	}
 	return questions
+}
+
+// expected returns the type that an Untyped column is to be read as, or none to leave that to its values.
+func (p *Planner) expected(c *column) catalog.Type {
+	switch {
+	case c.transforms() != nil:
+		return catalog.Type{Kind: catalog.Text}
+	case c.dst.Type.Kind == catalog.Dynamic:
+		return catalog.Type{}
+	case c.dst.Type.Kind == "" && c.cast():
+		return c.rule.TargetType(c.src.Type, p.Typing.ParseType)
+	}
+	return c.dst.Type
 }
 
 // mindsNulls reports whether a unique key or a generated column uses c.
@@ -184,7 +202,7 @@ func (p *Planner) chooseTypes() {
 	p.nameEnums()
 	p.alignKeys()
 	for _, t := range p.created() {
-		for i, m := range p.Dialect.MapColumns(p.requests(t)) {
+		for i, m := range p.Typing.MapColumns(p.requests(t)) {
 			c := t.columns[i]
 			c.mapping, c.dst.Type, c.dst.Collation = m, m.Type, m.Collation
 			if c.profile != nil {
@@ -203,13 +221,13 @@ func (p *Planner) want(c *column) {
 	}
 	switch {
 	case c.cast():
-		c.wanted = c.rule.TargetType(declared, p.Dialect.ParseType)
+		c.wanted = c.rule.TargetType(declared, p.Typing.ParseType)
 	case gives != "" && gives != c.settled.Kind:
 		c.wanted, c.profile = catalog.Type{Kind: gives}, nil
 		if gives != catalog.Decimal {
 			c.wanted.Scale = 6
 		}
-	case p.like:
+	case p.like, p.Archive && !declared.Cells:
 	case c.identity != nil && batch.IsUint64(declared) && c.identity.Counter.Next != nil && c.identity.Counter.Next.IsInt64():
 		c.wanted.Unsigned, c.profile = false, nil
 		c.why = append(c.why, "it becomes a signed 64-bit identity, which its counter has not outgrown")

@@ -23,6 +23,9 @@ func (r *run) connect(ctx context.Context) error {
 	if err := r.openSource(ctx); err != nil {
 		return err
 	}
+	if r.targetAddress.IsData() {
+		return r.openSink(ctx)
+	}
 	if r.job.Target != "" || r.options.Transaction != nil {
 		if err := r.openTarget(ctx); err != nil {
 			return err
@@ -50,13 +53,13 @@ func (r *run) parse() (err error) {
 			return err
 		}
 	}
-	if r.sourceAddress, err = parseAddress("source", r.job.Source, r.job.SourceSettings); err != nil {
+	if r.sourceAddress, err = parseAddress("source", r.job.Source, r.job.SourceSettings, r.job.SourceFile); err != nil {
 		return err
 	}
 	switch {
 	case lent:
 	case r.job.Target != "":
-		r.targetAddress, err = parseAddress("target", r.job.Target, r.job.TargetSettings)
+		r.targetAddress, err = parseAddress("target", r.job.Target, r.job.TargetSettings, r.job.TargetFile)
 	case in.Dialect == nil || r.job.Only == job.OnlyData:
 		err = job.Usagef("give a target, or --dialect to plan new tables without one")
 	default:
@@ -65,8 +68,11 @@ func (r *run) parse() (err error) {
 	return err
 }
 
-func parseAddress(side, text string, settings []string) (endpoint.Address, error) {
-	address, err := endpoint.ParseAddress(text)
+func parseAddress(side, text string, settings []string, file job.FileOptions) (endpoint.Address, error) {
+	address, err := endpoint.ParseFileAddress(text, file)
+	if err == nil && address.IsData() && len(settings) > 0 {
+		err = job.Usagef("--%s-set is for a database, and %s is none", side, address)
+	}
 	if err != nil {
 		return address, fmt.Errorf("%s: %w", side, err)
 	}

@@ -21,7 +21,12 @@ func Copy(ctx context.Context, j *job.Copy, options Options) error {
 	r := newRun(j, options)
 	defer r.close()
 	defer r.reportRejects()
-	if r.job.Atomic {
+	switch err := r.parse(); {
+	case err != nil:
+		return err
+	case r.targetAddress.IsData():
+		return r.export(ctx)
+	case r.job.Atomic:
 		return r.copyAtomically(ctx)
 	}
 	err := guard(func() error { return r.begin(ctx) })()
@@ -88,18 +93,13 @@ func (r *run) persist(ctx context.Context) error {
 
 // regroup readies a new pass.
 func (r *run) regroup(ctx context.Context) error {
-	r.releaseSource()
 	if err := r.takeOver(ctx); err != nil {
 		return err
 	}
 	r.settleDoubts()
 	r.resumed, r.findings = true, nil
-	err := r.openSource(ctx)
+	err := r.renewSnapshot(ctx)
 	if err == nil {
-		r.inputs.Selection, err = r.openSnapshot(ctx)
-	}
-	if err == nil {
-		r.inputs.Source = r.snapshot.Catalog()
 		r.findings, err = r.survey(ctx)
 	}
 	if passing(err) {
@@ -122,18 +122,22 @@ func (r *run) pass(ctx context.Context) error {
 	if err := r.applyPhase(ctx, endpoint.PhaseBefore); err != nil {
 		return err
 	}
-	loads := r.newSchedule()
-	err := loads.execute(ctx)
-	if r.loaded = loads.loaded(); err != nil {
-		if loads.failed != nil {
-			r.failed = func() { loads.end(loads.failed, err) }
-		}
+	if err := r.loadAll(ctx); err != nil {
 		return err
 	}
 	if r.job.Atomic {
 		return r.finishWithin(ctx)
 	}
 	return r.finish(ctx)
+}
+
+func (r *run) loadAll(ctx context.Context) error {
+	loads := r.newSchedule()
+	err := loads.execute(ctx)
+	if r.loaded = loads.loaded(); err != nil && loads.failed != nil {
+		r.failed = func() { loads.end(loads.failed, err) }
+	}
+	return err
 }
 
 // finish follows the rows.

@@ -44,6 +44,9 @@ func (r *run) resumeWithoutLedger(ctx context.Context, planning error) error {
 
 // mayDouble reports whether the plan appends to a table that has rows.
 func (r *run) mayDouble(ctx context.Context) (bool, error) {
+	if r.sink != nil {
+		return r.occupied && r.job.IfExists == job.Append, nil
+	}
 	for _, t := range r.plan.Tables {
 		if t.Mode != plan.Append {
 			continue
@@ -73,7 +76,7 @@ func (r *run) findRows(ctx context.Context) (all, none bool, err error) {
 		},
 	}
 	err = r.step(ctx, event.Event{Section: event.Before, Step: "Look for the rows", Object: "rows of an earlier run"}, func() (int, error) {
-		return len(r.inputs.Source.Tables), Verify(ctx, r.job, options)
+		return 1, Verify(ctx, r.job, options)
 	})
 	return all, none, err
 }

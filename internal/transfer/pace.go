@@ -54,6 +54,10 @@ func (p *paced) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endp
 	return nil, nil
 }
 
+func (p *paced) Settle(ctx context.Context, t *catalog.Table, wanted []batch.Field) ([]*catalog.Profile, error) {
+	return p.Snapshot.(endpoint.Settler).Settle(ctx, t, wanted) // only a Settler has Untyped columns
+}
+
 func (p *paced) Read(ctx context.Context, request endpoint.ReadRequest) (endpoint.Reader, error) {
 	request.Limit = p.limit
 	reader, err := p.Snapshot.Read(ctx, request)

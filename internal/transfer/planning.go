@@ -22,6 +22,14 @@ import (
 
 // makePlan sets r.plan to what a copy would do.
 func (r *run) makePlan(ctx context.Context) error {
+	if err := r.parse(); err != nil {
+		return err
+	} else if r.targetAddress.IsData() {
+		if err = r.planExport(ctx); errors.Is(err, errNothingLeft) {
+			return nil
+		}
+		return err
+	}
 	if err := r.open(ctx); err != nil {
 		return err
 	}
@@ -54,9 +62,13 @@ func (r *run) readCatalogs(ctx context.Context) error {
 			return 0, err
 		}
 		in.Source = r.snapshot.Catalog()
+		if r.sink != nil {
+			return len(in.Source.Tables), r.startExport()
+		}
 		if r.planner, err = plan.New(*in); err != nil {
 			return 0, err
 		}
+		r.stepper = r.planner
 		if err := r.refuseItself(r.planner.Targets()); err != nil {
 			return 0, err
 		}
@@ -98,7 +110,7 @@ func (r *run) design(ctx context.Context) error {
 	if err := r.findTies(ctx); err != nil {
 		return err
 	}
-	questions, err := r.planner.Begin(r.existing)
+	questions, err := r.stepper.Begin(r.existing)
 	if err == nil {
 		// The target may spell a name otherwise.
 		err = r.refuseItself(r.planner.Targets())
@@ -110,11 +122,13 @@ func (r *run) design(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, err := r.planner.Finish(answers)
+	p, err := r.stepper.Finish(answers)
 	if p == nil {
 		return err
 	}
-	r.setPlan(p)
+	if r.setPlan(p); r.sink != nil {
+		r.fitToSink(p)
+	}
 	p.Source.Address, p.Caveats = r.sourceAddress.String(), slices.Concat(p.Caveats, r.snapshot.Caveats(), r.caveats)
 	if r.job.Target != "" {
 		p.Target.Address = r.targetAddress.String()
@@ -207,6 +221,13 @@ func (r *run) answer(ctx context.Context, questions []plan.Question) ([][]*catal
 }
 
 func (r *run) scan(ctx context.Context, q plan.Question) ([]*catalog.Profile, error) {
+	if q.Fields[0].Type.Untyped {
+		wanted := slices.Clone(q.Fields)
+		for i := range wanted {
+			wanted[i].Type = q.Declared[i]
+		}
+		return r.snapshot.(endpoint.Settler).Settle(ctx, r.tables[q.Table], wanted)
+	}
 	profilers := make([]*profile.Profiler, len(q.Fields))
 	for i, declared := range q.Declared {
 		profilers[i] = profile.New(declared, q.Keyed[i])

@@ -14,6 +14,9 @@ import (
 // readTarget takes a snapshot of the target that covers those of the tables that exist, and their partitions.
 // It is a Splitter, and closing it closes its connections. It takes no lock that would stop the target's writers.
 func (r *run) readTarget(ctx context.Context, names []catalog.Name, readers int) (endpoint.Snapshot, error) {
+	if r.sink != nil {
+		return r.sink.Stored(ctx, r.plan.Exported(), readers)
+	}
 	source, err := r.targetAddress.OpenSource(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("target: open it to read: %w", err)

@@ -27,6 +27,9 @@ type spooling struct {
 // write is put for a piece's stream. If the job says so, it sets aside the rows that the target refuses.
 func (a *attempt) write(ctx context.Context, tx endpoint.Session, s *stream) (outcome, error) {
 	t := s.table
+	if a.sink != nil {
+		return a.writePiece(ctx, s)
+	}
 	// The stages of a cycle are checked only together, and no savepoint undoes a write to a table without transactions.
 	if !a.rejecting() || t.Cycle > 0 || t.Into.NoRollback {
 		return a.put(ctx, tx, t, s)

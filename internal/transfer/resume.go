@@ -23,7 +23,7 @@ func (r *run) identify() ledger.Job {
 func (r *run) shape() string {
 	var parts []any
 	for _, t := range r.inputs.Source.Tables {
-		parts = append(parts, t.Name, t.Bound)
+		parts = append(parts, t.Name, t.Bound+t.Version)
 		for _, c := range t.Columns {
 			parts = append(parts, c.Name, c.Type.Native, c.NotNull, c.Collation.Native, c.Generated != nil)
 		}
@@ -102,8 +102,13 @@ func (r *run) checkPremises(ctx context.Context) error {
 		return plan.Refusef("others have added rows to %s since the copy was cut off, and going on would remove them; nothing was written. "+
 			"Move those rows away, or start again with --if-exists replace or truncate", plan.Some(names))
 	}
+	return r.checkSource(ctx)
+}
+
+// checkSource makes sure that the plan holds for the present snapshot.
+func (r *run) checkSource(ctx context.Context) error {
 	if r.shape() != r.ledger.Header.Shape {
-		return &outdatedError{"the source's tables or columns have changed"}
+		return &outdatedError{"the source's files, tables or columns have changed"}
 	}
 	var questions []plan.Question
 	for _, probe := range r.ledger.Header.Probes {
@@ -149,4 +154,3 @@ func (r *run) catchUpCounters(ctx context.Context) error {
 	}
 	return nil
 }
-

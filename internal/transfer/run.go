@@ -53,12 +53,19 @@ type run struct {
 
 	inputs  plan.Inputs
 	planner *plan.Planner
+	// stepper is the planner, or the exporter that holds it.
+	stepper interface {
+		Begin(existing *catalog.Catalog) ([]plan.Question, error)
+		Finish(answers [][]*catalog.Profile) (*plan.Plan, error)
+	}
 	// existing is what the target holds; nil once that may have changed.
 	existing  *catalog.Catalog
 	probes    []ledger.Probe
 	caveats   []string
 	plan      *plan.Plan
 	positions map[*plan.Table]int
+
+	exporting
 
 	ledger   *ledger.Ledger
 	account  account
@@ -128,7 +135,7 @@ func Inspect(ctx context.Context, j *job.Copy, options Options) (*catalog.Catalo
 		return nil, err
 	}
 	var err error
-	if r.sourceAddress, err = parseAddress("source", j.Source, j.SourceSettings); err != nil {
+	if r.sourceAddress, err = parseAddress("source", j.Source, j.SourceSettings, j.SourceFile); err != nil {
 		return nil, err
 	}
 	r.jobs = 1
@@ -136,8 +143,10 @@ func Inspect(ctx context.Context, j *job.Copy, options Options) (*catalog.Catalo
 		return nil, cause(ctx, err)
 	}
 	err = guard(func() error {
-		_, err := r.openSnapshot(ctx)
-		return err
+		if _, err := r.openSnapshot(ctx); err != nil {
+			return err
+		}
+		return r.settleAll(ctx)
 	})()
 	if err != nil {
 		return nil, cause(ctx, err)
@@ -166,6 +175,9 @@ func (r *run) releaseSource() {
 
 func (r *run) close() {
 	r.releaseSource()
+	if r.sink != nil {
+		_ = r.sink.Close() // what it wrote was committed or removed before
+	}
 	if r.target != nil {
 		_ = r.target.Close() // every write was committed or undone before
 	}

@@ -26,14 +26,23 @@ type schedule struct {
 	*run
 	// open holds the loads that are not done, biggest first.
 	all, open []*load
-	reading   int
+	// width is the most tasks at once, and reading the number of those that read.
+	width, reading int
 	// failed is the load whose rows ended the schedule.
 	failed *load
 }
 
 func (r *run) newSchedule() *schedule {
-	s := &schedule{run: r, all: loadsOf(r.plan)}
-	s.open = slices.Clone(s.all)
+	s := &schedule{run: r, all: loadsOf(r.plan), width: r.jobs}
+	if s.open = slices.Clone(s.all); r.sink != nil {
+		for _, l := range s.all {
+			l.finish = nil // they are for the files
+		}
+		if !r.layout.Parallel {
+			s.width = 1
+			return s
+		}
+	}
 	slices.SortStableFunc(s.open, func(a, b *load) int { return cmp.Compare(b.bytes, a.bytes) })
 	return s
 }
@@ -52,7 +61,7 @@ func (s *schedule) execute(ctx context.Context) (first error) {
 	}
 	results, running := make(chan result), 0
 	for {
-		for first == nil && running < s.jobs {
+		for first == nil && running < s.width {
 			t := s.next()
 			if t == nil {
 				break

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/plan"
@@ -51,6 +52,45 @@ func (r *run) takeSnapshot(ctx context.Context, selection *plan.Selection) (err 
 	}
 	if i := slices.IndexFunc(selection.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }); i >= 0 {
 		return fmt.Errorf("table %s was dropped just now, or this user may not see its columns", selection.Tables[i].Name)
+	}
+	return nil
+}
+
+// renewSnapshot gives up the snapshot, and takes one of the source as it is now.
+func (r *run) renewSnapshot(ctx context.Context) error {
+	r.releaseSource()
+	err := r.openSource(ctx)
+	if err == nil {
+		r.inputs.Selection, err = r.openSnapshot(ctx)
+	}
+	if err == nil {
+		r.inputs.Source = r.snapshot.Catalog()
+	}
+	return err
+}
+
+// settleAll gives Untyped columns the types that their values call for. A table whose values leave one open stays as it is.
+func (r *run) settleAll(ctx context.Context) error {
+	settler := r.snapshot.(endpoint.Settler)
+	for _, t := range r.snapshot.Catalog().Tables {
+		columns := slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return !c.Type.Untyped })
+		fields := make([]batch.Field, len(columns))
+		for i, c := range columns {
+			fields[i].Name = c.Name
+		}
+		if len(fields) == 0 {
+			continue
+		}
+		profiles, err := settler.Settle(ctx, t, fields)
+		if _, open := errors.AsType[*endpoint.AmbiguousError](err); open {
+			r.notice("%v", err)
+			continue
+		} else if err != nil {
+			return fmt.Errorf("source: %w", err)
+		}
+		for i, c := range columns {
+			c.Type = profiles[i].Type
+		}
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (r *run) units(ctx context.Context, l *load) (units []*unit, err error) {
 	}
 	for i := range pieces {
 		if entry := ledger.Rows(at, i); !r.ledger.Has(entry) {
-			units = append(units, &unit{load: l, entry: entry, shares: []share{{t, pieces[i : i+1]}}})
+			units = append(units, &unit{load: l, entry: entry, piece: i, shares: []share{{t, pieces[i : i+1]}}})
 		}
 	}
 	return units, err

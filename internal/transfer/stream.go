@@ -91,10 +91,15 @@ func (s *stream) relaxing() bool { return !s.relaxed && len(s.converter.Relaxed(
 func (r *run) relax(ctx context.Context, e *relaxError) error {
 	t := e.table
 	for _, spec := range e.columns {
-		if err := r.session.Exec(ctx, r.dialect.(endpoint.Relaxer).Relax(t.Into.Name, t.Into.Column(spec.Target))); err != nil {
+		if err := r.session.Exec(ctx, r.relaxation(t, spec)); err != nil {
 			return fmt.Errorf("target: let %s.%s take NULLs: %w", t.Target, spec.Target, err)
 		}
-		r.notice("%s.%s holds zero dates, so it takes NULLs in the target", t.Source, spec.Source)
 	}
 	return nil
+}
+
+// relaxation returns the statement that lets a column take NULLs, and says so.
+func (r *run) relaxation(t *plan.Table, spec *convert.Spec) string {
+	r.notice("%s.%s holds zero dates, so it takes NULLs in the target", t.Source, spec.Source)
+	return r.dialect.(endpoint.Relaxer).Relax(t.Into.Name, t.Into.Column(spec.Target))
 }

@@ -16,7 +16,9 @@ import (
 type unit struct {
 	load *load
 	// entry is its name in the ledger.
-	entry  string
+	entry string
+	// piece is its number among those of its table.
+	piece  int
 	shares []share
 }
 
@@ -39,8 +41,8 @@ type attempt struct {
 	spooling
 }
 
-// errRestart is a failure that leaves a table in a state which only a comparison with the source can tell.
-var errRestart = errors.New("the table has no transactions, so the chunk cannot be repeated")
+// errRestart is a failure that leaves part of a chunk behind, in a table without transactions or in a file.
+var errRestart = errors.New("the chunk cannot be repeated")
 
 // commit loads a unit exactly once. Its entry in the ledger is the first write of its
 // transaction, so an attempt that follows a commit without an answer finds it there.
@@ -54,7 +56,7 @@ func (r *run) commit(ctx context.Context, u *unit) error {
 	var doubtful *attempt
 	return r.retry(ctx, func(error) error {
 		defer u.load.takeTurn()()
-		a := &attempt{run: r, unit: u}
+		a := &attempt{run: r, unit: u, relaxed: r.sink != nil}
 		err := a.try(ctx, &doubtful)
 		if relax, ok := errors.AsType[*relaxError](err); ok {
 			a.retract()
@@ -99,6 +101,8 @@ func (u *unit) classify(a *attempt, err error) error {
 	}
 	switch t := u.load.tables[0]; {
 	case a.tallies == nil || !passing(err):
+	case a.sink != nil && !a.layout.Parallel:
+		return finalError{endpoint.Mark(err, errRestart)}
 	case slices.ContainsFunc(u.load.tables, appendsForGood):
 		return finalError{err}
 	case t.Into.NoRollback && t.Mode.Exclusive():
@@ -108,7 +112,7 @@ func (u *unit) classify(a *attempt, err error) error {
 }
 
 func (a *attempt) try(ctx context.Context, doubtful **attempt) error {
-	return a.session.Transact(ctx, func(tx endpoint.Session) error {
+	return a.transact(ctx, func(tx endpoint.Session) error {
 		if err := a.ledger.Enter(ctx, tx, a.unit.entry, nil); errors.Is(err, ledger.ErrEntered) {
 			return err
 		} else if err != nil {
@@ -134,6 +138,14 @@ func (a *attempt) try(ctx context.Context, doubtful **attempt) error {
 		a.complete = true
 		return nil
 	})
+}
+
+// transact has no transaction to give for files, whose pieces stand or fall by themselves.
+func (r *run) transact(ctx context.Context, work func(endpoint.Session) error) error {
+	if r.sink != nil {
+		return work(nil)
+	}
+	return r.session.Transact(ctx, work)
 }
 
 // confirm follows an attempt's commit.

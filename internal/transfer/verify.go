@@ -29,7 +29,7 @@ func Verify(ctx context.Context, j *job.Copy, options Options) error {
 		return job.Usagef("verify compares rows, and --only schema copies none")
 	}
 	reading := *j
-	reading.Atomic = false // which would leave it one job
+	reading.Atomic, reading.Resume, reading.Verify, reading.Before, reading.After = false, false, false, nil, nil // they are about writing
 	r := newRun(&reading, options)
 	defer r.close()
 	return cause(ctx, guard(func() error { return r.verify(ctx) })())
@@ -42,12 +42,20 @@ func (r *run) verify(ctx context.Context) error {
 	if err := r.openSource(ctx); err != nil {
 		return err
 	}
-	target, err := dial(ctx, r, "target", &r.targetAddress, endpoint.Address.OpenSource)
-	if err != nil {
-		return err
+	var stored endpoint.Snapshot
+	var err error
+	if r.targetAddress.IsData() {
+		if err = r.openSink(ctx); err == nil {
+			stored, err = r.verifyFiles(ctx)
+		}
+	} else {
+		var target endpoint.Source
+		if target, err = dial(ctx, r, "target", &r.targetAddress, endpoint.Address.OpenSource); err != nil {
+			return err
+		}
+		defer target.Close()
+		stored, err = r.planComparison(ctx, target)
 	}
-	defer target.Close()
-	stored, err := r.planComparison(ctx, target)
 	if stored != nil {
 		defer stored.Close()
 	}

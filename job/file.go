@@ -1,0 +1,97 @@
+package job
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// FileOptions say how a side that is a file, or a package of files, is spelled. What is
+// left unset is found out from a file that is read, and is the usual for one that is written.
+type FileOptions struct {
+	// Format names it where its extension does not. A package is "parquet" unless it says "csv" or "sql".
+	Format string `json:"format,omitempty"`
+
+	// Delimiter is any text. Quote and Escape are one character each, or None; by default a quote is escaped by doubling it.
+	Delimiter string `json:"delimiter,omitempty"`
+	Quote     string `json:"quote,omitempty"`
+	Escape    string `json:"escape,omitempty"`
+	// Null is the text that stands for NULL where it is not quoted.
+	Null *string `json:"null,omitempty"`
+	// Header says whether the first row names the columns, and SkipLines how many lines come before that row.
+	Header    *bool `json:"header,omitempty"`
+	SkipLines *int  `json:"skipLines,omitempty"`
+	// Encoding is used where there is no byte order mark.
+	Encoding string `json:"encoding,omitempty"`
+	// DecimalMark is "." or ",". DateFormats are strftime patterns; a file is written with the first.
+	DecimalMark string   `json:"decimalMark,omitempty"`
+	DateFormats []string `json:"dateFormats,omitempty"`
+	// Sheet names the one sheet of a workbook.
+	Sheet string `json:"sheet,omitempty"`
+	// MaxUnpacked is the most bytes that a compressed file may hold; 0 goes by its size.
+	MaxUnpacked int64 `json:"-"`
+
+	// Compression is that within a Parquet file, or around each text file of a package.
+	Compression Compression `json:"compression,omitempty"`
+	// MaxFileSize cuts a package's tables into parts; 0 is DefaultMaxFileSize, and Unlimited gives one file a table.
+	MaxFileSize int64 `json:"maxFileSize,omitempty"`
+	// SingleFile puts the rows of all tables of a SQL package in one series of files, and InlineLOBs keeps its large values in the statements.
+	SingleFile bool `json:"singleFile,omitempty"`
+	InlineLOBs bool `json:"inlineLOBs,omitempty"`
+}
+
+const (
+	// None is the Quote or Escape of a file that has none.
+	None = "none"
+	// DefaultMaxFileSize and Unlimited are values of MaxFileSize.
+	DefaultMaxFileSize = 256 << 20
+	Unlimited          = -1
+)
+
+// A Compression is a way to make files smaller.
+type Compression string
+
+// The compressions.
+const (
+	Zstd         Compression = "zstd"
+	Snappy       Compression = "snappy"
+	Gzip         Compression = "gzip"
+	Uncompressed Compression = None
+)
+
+// Compressions are the values that FileOptions.Compression takes.
+var Compressions = []Compression{Zstd, Snappy, Gzip, Uncompressed}
+
+// Flags names the options that are set.
+func (o *FileOptions) Flags() (flags []string) {
+	for flag, set := range map[string]bool{
+		"--format": o.Format != "", "--delimiter": o.Delimiter != "", "--quote": o.Quote != "", "--escape": o.Escape != "", "--null": o.Null != nil,
+		"--header": o.Header != nil, "--skip-lines": o.SkipLines != nil, "--encoding": o.Encoding != "", "--decimal-mark": o.DecimalMark != "",
+		"--date-format": o.DateFormats != nil, "--sheet": o.Sheet != "", "--max-unpacked": o.MaxUnpacked != 0, "--compression": o.Compression != "",
+		"--max-file-size": o.MaxFileSize != 0, "--single-file": o.SingleFile, "--inline-lobs": o.InlineLOBs,
+	} {
+		if set {
+			flags = append(flags, flag)
+		}
+	}
+	slices.Sort(flags)
+	return flags
+}
+
+// shaping is all that is set, as text.
+func (o *FileOptions) shaping() string {
+	text, _ := json.Marshal(o) // it is plain data
+	return strings.Trim(string(text), "{}")
+}
+
+func (o *FileOptions) validate() error {
+	switch {
+	case o.DecimalMark != "" && o.DecimalMark != "." && o.DecimalMark != ",":
+		return Usagef("--decimal-mark takes . or , not %q", o.DecimalMark)
+	case o.SkipLines != nil && *o.SkipLines < 0:
+		return Usagef("--skip-lines must not be negative")
+	case o.MaxUnpacked < 0 || o.MaxFileSize < Unlimited:
+		return Usagef("--max-unpacked and --max-file-size must not be negative")
+	}
+	return oneOf("--compression", Compressions, o.Compression)
+}
