@@ -1,0 +1,189 @@
+package notation
+
+import (
+	"bytes"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/file/internal/text"
+	"github.com/decantdb/decant/value"
+)
+
+var errNotJSON = errors.New("is not valid JSON")
+
+// A Reading is how the cells of a column are understood. It is safe for concurrent use.
+type Reading struct {
+	// Profile's Type is that of the batch columns that it appends to.
+	Profile *catalog.Profile
+
+	options Options
+	// parse gets cells that are trimmed and not empty. It is nil for text, which stays as it is.
+	parse value.Parser
+}
+
+// Verbatim reads cells as text, for a column that has not been settled or is asked for as text.
+var Verbatim = &Reading{Profile: &catalog.Profile{Type: textType}}
+
+var textType = catalog.Type{Kind: catalog.Text, Holds: catalog.NUL}
+
+// Settle decides how to read the columns of one table. One whose own cells leave that open follows
+// the others, if they agree. Otherwise the error is an *endpoint.AmbiguousError for each such column, joined.
+func Settle(columns []*Column) ([]*Reading, error) {
+	var marks, orders precedent
+	for _, c := range columns {
+		if c.dated() {
+			// Dates with dots say nothing about those with slashes.
+			if c.dates.has(undotted) {
+				orders.add(c.wanted.Name, &c.dates.choice)
+			}
+		} else if c.numeric() {
+			marks.add(c.wanted.Name, &c.numbers.choice)
+		}
+	}
+	readings, errs := make([]*Reading, len(columns)), make([]error, len(columns))
+	for i, c := range columns {
+		readings[i], errs[i] = c.settle(&marks, &orders)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return readings, nil
+}
+
+func (c *Column) settle(marks, orders *precedent) (r *Reading, err error) {
+	p := &catalog.Profile{Longest: int64(c.longest), LongestBytes: int64(c.longestBytes), Nulls: c.nulls, FragileJSON: c.fragile}
+	r = &Reading{Profile: p, options: c.options}
+	kind := c.kind()
+	switch {
+	case c.placeholder != "" && kind != catalog.Text:
+		kind, p.Note = catalog.Text, fmt.Sprintf("it stays text because of %q, which --null can make NULL", c.placeholder)
+	case kind == catalog.Text && c.open&dates != 0 && c.dates.obstacle() != "":
+		p.Note = "it stays text, as " + c.dates.obstacle()
+	}
+	switch p.Type.Kind = kind; kind {
+	case catalog.Int, catalog.Decimal, catalog.Float:
+		err = c.settleNumbers(r, marks)
+	case catalog.Date, catalog.Timestamp, catalog.Instant:
+		err = c.settleDates(r, orders)
+	case catalog.Time, catalog.Duration:
+		if r.parse = parseTime; !c.infer || c.words&fineClock != 0 {
+			p.Type.Scale = 6
+		}
+	case catalog.Bool, catalog.UUID:
+		r.parse = value.ParserOf(p.Type)
+	case catalog.Bytes, catalog.Geometry:
+		p.Longest, r.parse = p.LongestBytes, binaryParser(kind)
+	case catalog.JSON:
+		r.parse = parseJSON
+	case catalog.Array, catalog.Interval, catalog.Bits:
+		p.Type, r.parse = textType, value.ParserOf(textType)
+	default:
+		if p.Type = textType; c.nul {
+			p.Seen = catalog.NUL
+		}
+	}
+	p.Nulls = p.Nulls || c.blanks && r.parse != nil && kind != catalog.Bytes
+	return r, err
+}
+
+// kind is the wanted one, or else what the cells look like: Decimal for all numbers, and Date for all dates.
+func (c *Column) kind() catalog.Kind {
+	switch {
+	case !c.infer:
+		return c.wanted.Type.Kind
+	case !c.values:
+	case c.dated():
+		return catalog.Date
+	case c.numeric():
+		return catalog.Decimal
+	case c.open&clocks != 0 && c.words&fullClock != 0:
+		return catalog.Time
+	case c.open&booleans != 0 && c.words.boolean():
+		return catalog.Bool
+	case c.open&uuids != 0:
+		return catalog.UUID
+	}
+	return catalog.Text
+}
+
+// orText ends the advice for an ambiguous column.
+func (c *Column) orText() string {
+	if !c.infer {
+		return ""
+	}
+	return " (or keep it as it is written, with a --cast to text)"
+}
+
+// Parse appends a cell to c. On an error, which says what is wrong with the cell, c is unchanged.
+func (r *Reading) Parse(c *batch.Column, cell []byte) error {
+	switch {
+	case r.parse == nil:
+		c.AppendBytes(cell)
+		return nil
+	case r.Profile.Type.Kind == catalog.Bytes:
+		return r.parse(c, cell)
+	}
+	trimmed := r.options.trim(cell)
+	switch {
+	case len(trimmed) == 0:
+		c.AppendNull()
+		return nil
+	case r.Profile.Type.Kind == catalog.JSON:
+		return r.parse(c, cell)
+	}
+	return r.parse(c, trimmed)
+}
+
+// Append appends a cell to c, as a bad one if it is no value of the type.
+func (r *Reading) Append(c *batch.Column, cell []byte, at Place) {
+	if err := r.Parse(c, cell); err != nil {
+		AppendBad(c, cell, at, err)
+	}
+}
+
+// AppendBad appends a cell that a parser has refused, with its place in the reason.
+func AppendBad(c *batch.Column, cell []byte, at Place, reason error) {
+	c.AppendBad(string(cell), fmt.Errorf("%w (%s)", reason, at))
+}
+
+func parseTime(c *batch.Column, cell []byte) error {
+	micros, err := value.ParseDuration(cell)
+	if err != nil {
+		var ok bool
+		if micros, ok = text.ParseClock(cell); !ok {
+			return err
+		}
+	}
+	c.AppendInt64(micros)
+	return nil
+}
+
+func parseJSON(c *batch.Column, cell []byte) error {
+	if !json.Valid(cell) {
+		return errNotJSON
+	}
+	c.AppendBytes(cell)
+	return nil
+}
+
+// binaryParser reads \x and hexadecimal digits. Other text is its own bytes, or for a geometry bare digits, as PostGIS prints them.
+func binaryParser(kind catalog.Kind) value.Parser {
+	marked := text.Style{}.Parser(catalog.Type{Kind: kind})
+	return func(c *batch.Column, cell []byte) error {
+		if !bytes.HasPrefix(cell, []byte(`\x`)) {
+			if kind == catalog.Bytes {
+				c.AppendBytes(cell)
+				return nil
+			}
+			if buffer, err := hex.AppendDecode(c.Buffer(), cell); err == nil {
+				c.Commit(buffer)
+				return nil
+			}
+		}
+		return marked(c, cell)
+	}
+}
