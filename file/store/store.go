@@ -53,8 +53,8 @@ type Folder interface {
 // An Upload is a file that is being written. One of Close and Abort must end it.
 type Upload interface {
 	io.Writer
-	// Close makes it durable.
+	// Close makes it durable, or fails and removes it.
 	Close() error
-	// Abort removes it.
+	// Abort removes it. After Close it does nothing.
 	Abort()
 }

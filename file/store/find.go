@@ -1,0 +1,242 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/job"
+)
+
+// A Group is the files of one table.
+type Group struct {
+	// Name is the file's own, without extensions, or what the names of several start with. Two Groups may have the same.
+	Name string
+	// Parts are unpacked, and in order.
+	Parts []Object
+}
+
+// Found is what lies at an address. Its Objects can be read until it is closed.
+type Found struct {
+	Groups []Group
+
+	maxUnpacked int64
+	held        []io.Closer
+}
+
+// Close removes temporary files.
+func (f *Found) Close() error {
+	var errs []error
+	for _, c := range f.held {
+		errs = append(errs, c.Close())
+	}
+	f.held = nil
+	return errors.Join(errs...)
+}
+
+// Find returns the files at an address, of which there is at least one. A file, a glob and Stdin are one Group. A zip archive has
+// one for each member, and a folder one for each file directly in it. maxUnpacked limits each compressed file; 0 goes by its size.
+func Find(ctx context.Context, where string, maxUnpacked int64) (*Found, error) {
+	f := &Found{maxUnpacked: maxUnpacked}
+	var err error
+	switch a, isURL := parse(where); {
+	case where == Stdin:
+		err = f.stream(ctx, "stdin", func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil })
+	case !isURL:
+		err = f.local(ctx, where)
+	case a.web():
+		err = f.download(ctx, where)
+	default:
+		err = f.remote(ctx, a)
+	}
+	if err == nil && len(f.Groups) == 0 {
+		err = missing("%s holds no files", Redact(where))
+	}
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+const wildcards = "*?["
+
+func (f *Found) local(ctx context.Context, where string) error {
+	info, err := os.Stat(where)
+	switch {
+	case err != nil && strings.ContainsAny(where, wildcards):
+		return f.glob(ctx, where)
+	case err != nil:
+		return failure(where, err)
+	case info.Mode().IsRegular():
+		return f.each(ctx, newLocal(where, info))
+	case !info.IsDir():
+		return f.stream(ctx, where, func() (io.ReadCloser, error) { return os.Open(where) })
+	}
+	entries, err := os.ReadDir(where)
+	if err != nil {
+		return failure(where, err)
+	}
+	var names []string
+	for _, e := range entries {
+		if !aside(e.Name()) {
+			names = append(names, filepath.Join(where, e.Name()))
+		}
+	}
+	files, err := regular(names)
+	if err != nil {
+		return err
+	}
+	return f.each(ctx, files...)
+}
+
+func (f *Found) glob(ctx context.Context, pattern string) error {
+	names, err := filepath.Glob(pattern)
+	if err != nil {
+		return job.Usagef("%s is no file, and no valid pattern", pattern)
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return unasked(filepath.ToSlash(pattern), filepath.ToSlash(name)) })
+	files, err := regular(names)
+	if err != nil {
+		return err
+	}
+	folder, _ := filepath.Split(pattern[:strings.IndexAny(pattern, wildcards)])
+	if absolute, err := filepath.Abs(folder); err == nil {
+		folder = absolute
+	}
+	return f.together(ctx, pattern, filepath.ToSlash(folder), files)
+}
+
+// unasked reports whether a wildcard has matched a name that is aside, such as that of an unfinished export.
+func unasked(pattern, name string) bool {
+	for ; strings.ContainsAny(pattern, wildcards); pattern, name = path.Dir(pattern), path.Dir(name) {
+		if wanted := path.Base(pattern); aside(path.Base(name)) && strings.IndexAny(wanted, wildcards) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// regular returns those of the names that are files, in natural order.
+func regular(names []string) (files []Object, err error) {
+	slices.SortFunc(names, natural)
+	for _, name := range names {
+		info, err := os.Stat(name)
+		if err != nil {
+			return nil, failure(name, err)
+		}
+		if info.Mode().IsRegular() {
+			files = append(files, newLocal(name, info))
+		}
+	}
+	return files, nil
+}
+
+func (f *Found) remote(ctx context.Context, a address) error {
+	fixed := a.key
+	if at := strings.IndexAny(fixed, wildcards); at >= 0 {
+		fixed = fixed[:at]
+	}
+	prefix, start := path.Split(fixed)
+	bucket, err := a.open(ctx, prefix)
+	if err != nil {
+		return err
+	}
+	f.held = append(f.held, bucket)
+
+	pattern := a.key[len(prefix):]
+	isFolder, isGlob := pattern == "" || strings.HasSuffix(pattern, "/"), fixed != a.key
+	if !isFolder {
+		switch o, err := bucket.Find(ctx, pattern); {
+		case err == nil:
+			return f.each(ctx, o)
+		case !isGlob || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrInvalid):
+			return err
+		}
+	}
+	if isFolder {
+		start, pattern = pattern, escapeGlob.Replace(pattern)+"*"
+	}
+	if _, err := path.Match(pattern, ""); err != nil {
+		return job.Usagef("%s is no file, and no valid pattern", a)
+	}
+	listed, err := bucket.Objects(ctx, start, !isFolder && strings.Contains(pattern, "/"))
+	if err != nil {
+		return err
+	}
+	var files []Object
+	for _, name := range slices.SortedFunc(maps.Keys(listed), natural) {
+		if match, _ := path.Match(pattern, name); match && !unasked(pattern, name) {
+			files = append(files, listed[name])
+		}
+	}
+	if isFolder {
+		return f.each(ctx, files...)
+	}
+	return f.together(ctx, a.String(), a.host+"/"+prefix, files)
+}
+
+var escapeGlob = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
+
+// each makes a Group of each file, or of each of its members.
+func (f *Found) each(ctx context.Context, files ...Object) error {
+	for _, file := range files {
+		if err := f.add(ctx, file, packing(file.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Found) add(ctx context.Context, file Object, packing string) error {
+	parts, err := contents(ctx, file, packing, f.maxUnpacked)
+	for _, p := range parts {
+		f.Groups = append(f.Groups, Group{stem(p.Base()), []Object{p}})
+	}
+	return err
+}
+
+// together makes one Group of the files that a pattern has matched below a folder.
+func (f *Found) together(ctx context.Context, pattern, folder string, files []Object) error {
+	var parts []Object
+	for _, file := range files {
+		inner, err := contents(ctx, file, packing(file.Name()), f.maxUnpacked)
+		if err != nil {
+			return err
+		}
+		parts = append(parts, inner...)
+	}
+	if len(parts) == 0 {
+		return missing("no file matches %s", pattern)
+	}
+	f.Groups = []Group{{commonName(parts, strings.Trim(path.Base(folder), "/.")), parts}}
+	return nil
+}
+
+// stream keeps what can be read only once. Its first bytes tell whether it is compressed.
+func (f *Found) stream(ctx context.Context, name string, open func() (io.ReadCloser, error)) error {
+	file, err := spool(ctx, name, open)
+	if err != nil {
+		return err
+	}
+	f.held = append(f.held, file)
+	if err := f.add(ctx, file, sniff(file)); err != nil {
+		return err
+	}
+	if len(f.Groups) == 1 && strings.Trim(f.Groups[0].Name, "0123456789") == "" && path.Base(path.Dir(name)) == "fd" {
+		f.Groups[0].Name = "stdin" // a shell's <(command) has only a number
+	}
+	return nil
+}
+
+func (f *Found) download(_ context.Context, where string) error {
+	return fmt.Errorf("%s: %w", Redact(where), errors.ErrUnsupported)
+}

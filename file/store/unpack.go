@@ -1,0 +1,202 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	// By default a file may unpack to maxRatio times its size, and freeBytes more.
+	// Deflate reaches about 1,030 to 1, so a ratio near that would stop no gzip or zip bomb.
+	maxRatio  = 200
+	freeBytes = 256 << 20
+	// maxWindow is the most that zstd's own program accepts unasked, and bounds a decoder's memory.
+	maxWindow = 128 << 20
+	// usualRatio estimates the size of what gzip and zstd hold, which neither states reliably.
+	usualRatio = 5
+)
+
+// ErrTooBig is a compressed file that holds more than its limit.
+var ErrTooBig = errors.New("it unpacks to more than the limit")
+
+func tooBig(name string, limit int64) error {
+	return fmt.Errorf("%s: %w of %s; if that is right, raise --max-unpacked", name, ErrTooBig, humanize.IBytes(uint64(limit)))
+}
+
+// UnpackLimit is the most bytes that a file of the given size may unpack to. A maxUnpacked of 0 goes by the size.
+func UnpackLimit(packed, maxUnpacked int64) int64 {
+	if maxUnpacked > 0 {
+		return maxUnpacked
+	}
+	return packed*maxRatio + freeBytes
+}
+
+// Unpack returns what a gzip file, a zstd file or a zip archive of one member holds,
+// going by the extension of its Name. Any other Object is returned as it is.
+func Unpack(o Object, maxUnpacked int64) (Object, error) {
+	if _, done := o.(*unpacked); done {
+		return o, nil
+	}
+	parts, err := contents(context.Background(), o, packing(o.Name()), maxUnpacked)
+	if err != nil {
+		return nil, err
+	}
+	if len(parts) != 1 {
+		return nil, fmt.Errorf("%s holds %d files, not one", o.Name(), len(parts))
+	}
+	return parts[0], nil
+}
+
+// contents returns the files that o holds, given the extension of its compression.
+func contents(ctx context.Context, o Object, packing string, maxUnpacked int64) ([]Object, error) {
+	limit := UnpackLimit(o.Size(), maxUnpacked)
+	u := &unpacked{packed: o, name: o.Name(), base: Plain(o.Base()), size: o.Size() * usualRatio, limit: limit}
+	switch packing {
+	case gzipExt:
+		u.kind, u.decode = "gzip", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
+	case zstdExt:
+		u.kind, u.decode = "zstd", decodeZstd
+	case zipExt:
+		return members(ctx, o, limit)
+	default:
+		return []Object{o}, nil
+	}
+	return []Object{u}, nil
+}
+
+func decodeZstd(r io.Reader) (io.ReadCloser, error) {
+	d, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderMaxMemory(maxWindow))
+	if err != nil {
+		return nil, err
+	}
+	return d.IOReadCloser(), nil
+}
+
+// sniff returns the extension of the compression that a file's first bytes show, or "".
+func sniff(r Random) string {
+	start := make([]byte, 4)
+	n, _ := r.ReadAt(start, 0) // a failure shows again when it is read
+	switch start = start[:n]; {
+	case bytes.HasPrefix(start, []byte("\x1f\x8b\x08")):
+		return gzipExt
+	case string(start) == "\x28\xb5\x2f\xfd", string(start) == "\x50\x2a\x4d\x18": // pzstd starts with a frame to skip
+		return zstdExt
+	case string(start) == "PK\x03\x04" && !isWorkbook(r):
+		return zipExt
+	}
+	return ""
+}
+
+// unpacked is what a compressed file, or a member of an archive, holds.
+type unpacked struct {
+	packed           Object
+	name, base, kind string
+	// start is where its compressed bytes begin.
+	start       int64
+	size, limit int64
+	decode      func(io.Reader) (io.ReadCloser, error)
+}
+
+func (u *unpacked) Name() string    { return u.name }
+func (u *unpacked) Base() string    { return u.base }
+func (u *unpacked) Size() int64     { return u.size }
+func (u *unpacked) Version() string { return u.packed.Version() }
+func (u *unpacked) Seekable() bool  { return false }
+
+func (u *unpacked) Open(ctx context.Context, offset int64) (io.ReadCloser, error) {
+	if offset != 0 {
+		return nil, fmt.Errorf("%s is compressed, and can be read only from its start", u.name)
+	}
+	raw, err := u.packed.Open(ctx, u.start)
+	if err != nil {
+		return nil, err
+	}
+	r := &unpacking{ctx: ctx, of: u, raw: watched{ReadCloser: raw}}
+	buffered := bufio.NewReaderSize(&r.raw, 64<<10)
+	if _, err = buffered.Peek(1); err == nil { // zstd would take no bytes at all for an empty file
+		r.decoder, err = u.decode(buffered)
+	}
+	if err != nil {
+		raw.Close()
+		return nil, r.explain(err)
+	}
+	return r, nil
+}
+
+func (u *unpacked) Random(ctx context.Context) (Random, error) {
+	r, err := u.Open(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	t, err := keep(u.name, r)
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+type unpacking struct {
+	ctx     context.Context
+	of      *unpacked
+	raw     watched
+	decoder io.ReadCloser
+	count   int64
+	err     error
+}
+
+func (r *unpacking) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		r.err = r.ctx.Err()
+	}
+	if r.err != nil {
+		return 0, r.err
+	}
+	n, r.err = r.decoder.Read(p)
+	if r.count += int64(n); r.count > r.of.limit {
+		n, r.err = 0, tooBig(r.of.name, r.of.limit)
+	} else if r.err != nil && (r.err != io.EOF || r.raw.err != nil) { //nolint:errorlint // a wrapped EOF is a failure
+		r.err = r.explain(r.err)
+	}
+	return n, r.err
+}
+
+// explain never wraps io.ErrUnexpectedEOF, which callers of io.ReadFull take for the end of a file.
+func (r *unpacking) explain(err error) error {
+	switch {
+	case r.raw.err != nil:
+		return r.raw.err
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%s: the %s data is cut short", r.of.name, r.of.kind)
+	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return fmt.Errorf("%s: its zstd window is bigger than decant's limit of %d MiB; unpack it first", r.of.name, maxWindow>>20)
+	}
+	return fmt.Errorf("%s is damaged, or is not %s data: %w", r.of.name, r.of.kind, err)
+}
+
+func (r *unpacking) Close() error {
+	r.decoder.Close()
+	return r.raw.Close()
+}
+
+// watched remembers the failure of a reader, to tell it from damage that a decoder finds.
+type watched struct {
+	io.ReadCloser
+	err error
+}
+
+func (w *watched) Read(p []byte) (int, error) {
+	n, err := w.ReadCloser.Read(p)
+	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+		w.err = err
+	}
+	return n, err
+}
