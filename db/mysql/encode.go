@@ -1,78 +1,18 @@
 package mysql
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/db/internal/tsv"
+	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/value"
 )
 
-func isYear(t catalog.Type) bool { return strings.HasPrefix(strings.ToLower(t.Native), "year") }
-
-// isBinary reports whether the server takes values of t as bytes, not as text.
-func isBinary(t catalog.Type) bool {
-	return t.Kind == catalog.Bytes || t.Kind == catalog.Geometry || t.Kind == catalog.Bits ||
-		t.Kind == catalog.Bool && strings.HasPrefix(strings.ToLower(t.Native), "bit")
-}
-
 // storedAsSent reports whether a column takes the bytes of a field of type t as they are.
 func storedAsSent(t catalog.Type, c *catalog.Column) bool {
-	return isBinary(t) || batch.LayoutOf(t) != batch.LayoutBytes || t.Kind == catalog.Decimal || c.Collation.Charset == "utf8mb4"
-}
-
-// formatterOf returns what writes a value as the server reads it, before any escaping.
-func formatterOf(t catalog.Type) value.Formatter {
-	switch {
-	case t.Kind == catalog.Bool:
-		zero := byte('0')
-		if isBinary(t) {
-			zero = 0
-		}
-		return func(dst []byte, c *batch.Column, i int) []byte {
-			if c.Bool(i) {
-				return append(dst, zero+1)
-			}
-			return append(dst, zero)
-		}
-	case t.Kind == catalog.Float:
-		// The server reads a double and then narrows it, so only all the digits give back the same float.
-		return func(dst []byte, c *batch.Column, i int) []byte { return value.AppendFloat(dst, c.Float(i), 64) }
-	case t.Kind == catalog.Bits:
-		return appendBits
-	case t.Kind == catalog.Geometry:
-		return appendGeometry
-	case isYear(t):
-		// As a string, 0 is the year 2000.
-		return func(dst []byte, c *batch.Column, i int) []byte { return fmt.Appendf(dst, "%04d", c.Int64(i)) }
-	default:
-		return value.FormatterOf(t)
-	}
-}
-
-func appendBits(dst []byte, c *batch.Column, i int) []byte {
-	bits := c.Bytes(i)
-	var b byte
-	for at, bit := range bits {
-		if b = b<<1 | bit&1; (len(bits)-at)%8 == 1 {
-			dst, b = append(dst, b), 0
-		}
-	}
-	return dst
-}
-
-// appendGeometry writes the server's own form: an SRID, then WKB.
-func appendGeometry(dst []byte, c *batch.Column, i int) []byte {
-	start := len(dst)
-	out, srid, err := value.AppendWKB(append(dst, 0, 0, 0, 0), c.Bytes(i))
-	if err != nil {
-		return append(dst, 0) // too short for a geometry, so the server refuses it
-	}
-	le.PutUint32(out[start:], srid)
-	return out
+	return mysql.IsBinary(t) || batch.LayoutOf(t) != batch.LayoutBytes || t.Kind == catalog.Decimal || c.Collation.Charset == "utf8mb4"
 }
 
 // escaped makes a formatter's output pass through escape.
@@ -80,7 +20,7 @@ func escaped(t catalog.Type, escape func(dst, text []byte) []byte) value.Formatt
 	if t.Kind != catalog.Bits && t.Kind != catalog.Geometry && batch.LayoutOf(t) == batch.LayoutBytes {
 		return func(dst []byte, c *batch.Column, i int) []byte { return escape(dst, c.Bytes(i)) }
 	}
-	format := formatterOf(t)
+	format := mysql.FormatterOf(t)
 	var scratch []byte
 	return func(dst []byte, c *batch.Column, i int) []byte {
 		scratch = format(scratch[:0], c, i)
@@ -91,14 +31,14 @@ func escaped(t catalog.Type, escape func(dst, text []byte) []byte) value.Formatt
 // fileFormatter writes a field for LOAD DATA.
 func fileFormatter(t catalog.Type) value.Formatter {
 	if t.Kind == catalog.Decimal || batch.LayoutOf(t) != batch.LayoutBytes {
-		return formatterOf(t)
+		return mysql.FormatterOf(t)
 	}
 	return escaped(t, tsv.Append)
 }
 
 // literalFormatter writes a constant for INSERT. Numbers are strings too, which the server reads as LOAD DATA does.
 func literalFormatter(t catalog.Type) value.Formatter {
-	if isBinary(t) {
+	if mysql.IsBinary(t) {
 		return escaped(t, func(dst, text []byte) []byte { return appendString(append(dst, "_binary"...), text) })
 	}
 	return escaped(t, appendString)

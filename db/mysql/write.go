@@ -40,19 +40,43 @@ type writer struct {
 	before, written int64
 }
 
-func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
+// prepare gives the session the settings under which rows are written to a table.
+func (t *transaction) prepare(ctx context.Context, table *catalog.Table) error {
 	// A generated column that rounds gives a note for each row. What else a note can tell is checked before the writer.
-	notes := fmt.Sprint("SET sql_notes = ", !slices.ContainsFunc(request.Table.Columns, func(c *catalog.Column) bool { return c.Generated != nil }))
+	notes := fmt.Sprint("SET sql_notes = ", !slices.ContainsFunc(table.Columns, func(c *catalog.Column) bool { return c.Generated != nil }))
 	err := cmp.Or(t.over, ctx.Err())
 	if err == nil && t.changed {
 		err = t.exec(ctx, mysql.Session+", foreign_key_checks = @@foreign_key_checks", notes)
 	} else if err == nil && t.notes != notes {
 		err = t.exec(ctx, notes)
 	}
+	if err == nil {
+		t.notes = notes
+	}
+	return err
+}
+
+// Run is endpoint.Runner.
+func (t *transaction) Run(ctx context.Context, table *catalog.Table, sql string) (int64, error) {
+	if len(sql) >= t.server.maxPacket-1 {
+		return 0, fmt.Errorf("a statement takes %d bytes, but max_allowed_packet is %d: raise that", len(sql), t.server.maxPacket)
+	}
+	if err := t.prepare(ctx, table); err != nil {
+		return 0, err
+	}
+	r, err := t.run(ctx, sql)
 	if err != nil {
 		return 0, err
 	}
-	t.notes = notes
+	w := &writer{conn: t.conn, ctx: ctx, foreseen: mysql.Foreseen(sql) * r.affected}
+	return r.affected, w.account(r)
+}
+
+func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, rows endpoint.Batches) (int64, error) {
+	err := t.prepare(ctx, request.Table)
+	if err != nil {
+		return 0, err
+	}
 	w := &writer{conn: t.conn, ctx: ctx, request: request, rows: rows}
 	if t.server.loadsFiles {
 		err = w.load()
@@ -133,21 +157,10 @@ func (w *writer) stream(sql string, formatters []value.Formatter) (*wire.Result,
 // foresee notes the warnings that some rows will cause, and refuses a value that would change without one.
 // earlier counts the rows of the Write that came before them.
 func (w *writer) foresee(b *batch.Batch, from, to int, earlier int64) error {
-	for i, f := range w.request.Fields {
-		c := b.Columns[i]
-		// The empty value that stands for an invalid entry can only be stored by giving one.
-		blank, year := f.Type.Kind == catalog.Enum && !slices.Contains(f.Type.Labels, ""), isYear(f.Type)
-		for row := from; (blank || year) && row < to; row++ {
-			switch {
-			case c.IsNull(row):
-			case blank && len(c.Bytes(row)) == 0:
-				w.foreseen++
-			case year && c.Int64(row) > 0 && c.Int64(row) < 100:
-				return &endpoint.RowError{
-					Row: earlier + int64(row-from) + 1, Column: f.Name, Message: fmt.Sprintf("column %s: YEAR would add a century to %d", f.Name, c.Int64(row)),
-				}
-			}
-		}
+	warnings, refused := mysql.Foresee(w.request.Fields, b, from, to)
+	if w.foreseen += warnings; refused != nil {
+		refused.Row += earlier
+		return refused
 	}
 	return nil
 }

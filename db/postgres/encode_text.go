@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"bytes"
 	"encoding/hex"
 
 	"github.com/decantdb/decant/batch"
@@ -21,7 +20,6 @@ func textCopy(request endpoint.WriteRequest) copyFormat {
 }
 
 func formatterOf(t catalog.Type) value.Formatter {
-	canonical := value.FormatterOf(t)
 	switch {
 	case t.Kind == catalog.Bytes:
 		return func(dst []byte, c *batch.Column, i int) []byte {
@@ -30,16 +28,10 @@ func formatterOf(t catalog.Type) value.Formatter {
 	case t.Kind == catalog.Geometry:
 		return func(dst []byte, c *batch.Column, i int) []byte { return hex.AppendEncode(dst, c.Bytes(i)) }
 	case t.Dated():
-		return func(dst []byte, c *batch.Column, i int) []byte {
-			dst = postgres.AppendYearZero(canonical(dst, c, i), len(dst))
-			if t.Kind == catalog.Instant && !bytes.HasSuffix(dst, []byte("infinity")) {
-				dst = append(dst, " UTC"...)
-			}
-			return dst
-		}
+		return postgres.DateFormatter(t)
 	case batch.LayoutOf(t) == batch.LayoutBytes:
 		return tsv.AppendCell
 	default:
-		return canonical
+		return value.FormatterOf(t)
 	}
 }

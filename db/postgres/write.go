@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )
@@ -35,6 +36,21 @@ func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, 
 		sql = local(exact) + "; " + sql
 	}
 	return t.copyFrom(ctx, request, sql, &copyData{format: format, rows: rows, pending: []byte(format.header)})
+}
+
+// Run is endpoint.Runner.
+func (t *transaction) Run(ctx context.Context, _ *catalog.Table, sql string) (int64, error) {
+	if err := t.prepare(ctx); err != nil {
+		return 0, err
+	}
+	if t.changed {
+		sql = local(exact) + "; " + sql
+	}
+	results, err := t.run(ctx, sql)
+	if err != nil {
+		return 0, err
+	}
+	return results[len(results)-1].CommandTag.RowsAffected(), nil
 }
 
 func (c *conn) copyFrom(ctx context.Context, request endpoint.WriteRequest, sql string, data *copyData) (int64, error) {

@@ -58,6 +58,14 @@ func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, 
 	return written, nil
 }
 
+// Run is endpoint.Runner.
+func (t *transaction) Run(ctx context.Context, _ *catalog.Table, sql string) (int64, error) {
+	if err := t.run(ctx, sql); err != nil {
+		return 0, err
+	}
+	return t.db.Changes(), nil
+}
+
 func insert(s *sqlite3.Stmt, binders []binder, b *batch.Batch, row int) (err error) {
 	for i, c := range b.Columns {
 		if !c.IsNull(row) {

@@ -42,6 +42,7 @@ func Run(t *testing.T, h Harness) {
 		"Names":            testNames,
 		"Kinds":            testKinds,
 		"Verbatim":         testVerbatim,
+		"Scripter":         testScripter,
 		"Split":            testSplit,
 		"Isolation":        testIsolation,
 		"Readers":          testReaders,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/plan"
 )
@@ -51,16 +52,6 @@ func (s *script) comment(text string) { s.WriteString("-- " + OneLine(text) + "\
 
 func (s *script) write(statements ...string) {
 	for _, sql := range statements {
-		sql = strings.TrimRight(sql, "\n")
-		switch last := sql[strings.LastIndexByte(sql, '\n')+1:]; {
-		case s.delimiter != "" && strings.Contains(sql, ";"):
-			// A client would split the body of a routine at its semicolons.
-			fmt.Fprintf(s, "DELIMITER %s\n%s\n%[1]s\nDELIMITER ;\n", s.delimiter, sql)
-		case strings.Contains(last, "--") || strings.Contains(last, "#"):
-			// A comment may end the statement, and would swallow the semicolon.
-			s.WriteString(sql + "\n;\n")
-		default:
-			s.WriteString(sql + ";\n")
-		}
+		s.WriteString(dialect.Terminate(sql, s.delimiter))
 	}
 }

@@ -1,0 +1,101 @@
+package endpoint
+
+import (
+	"context"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+// A Scripter is a Dialect that writes rows as SQL. Its text means the same to the engine's own
+// client, after the Client's Preamble, as to a Runner, and holds no byte that either would change.
+type Scripter interface {
+	Dialect
+	Client() Client
+	// Constant returns what writes values of type t, so that a column of that type stores them exactly.
+	Constant(t catalog.Type) value.Formatter
+	// Insert returns what gives the start of an INSERT that can take a row, up to its list of values.
+	// Rows with the same start may share a statement. An error is a value that no statement can store.
+	Insert(table *catalog.Table, fields []batch.Field) func(b *batch.Batch, row int) (string, error)
+	// Assign returns the statements that give a cell its content and change no other. Together they count one row.
+	Assign(cell Cell, content []byte) []string
+	// AssignFile returns the lines by which the client does the same from a file, whose path needs no quoting. digest is in no such file.
+	AssignFile(cell Cell, path, digest string) string
+}
+
+// A Client is the engine's own program that runs scripts.
+type Client struct {
+	// Command runs the script %s, for people to read. FileCommand does so for one with the lines of AssignFile.
+	Command, FileCommand string
+	// Preamble holds the first lines of every script. They make the client stop at an error, and undo its user's settings.
+	Preamble string
+	// Begin starts a transaction.
+	Begin string
+	Lexis Lexis
+}
+
+// Lexis says where in a script a semicolon ends nothing, beside '-strings and the standard's comments.
+type Lexis struct {
+	// NameQuotes holds the characters that open a quoted name.
+	NameQuotes string
+	// Backslashes are escapes in all strings, and with EStrings only in E'these'.
+	Backslashes, EStrings bool
+	// Dollars allows $tag$ strings $tag$, Hashes # comments, and Nested a /* comment within another.
+	Dollars, Hashes, Nested bool
+	// Commands holds the characters that start a line for the client itself.
+	Commands string
+}
+
+// A Cell is one value of text or bytes in a table.
+type Cell struct {
+	Table  *catalog.Table
+	Column string
+	// Where is the condition that finds its row.
+	Where string
+	Text  bool
+}
+
+// A Runner is a Session within Transact that takes the statements of a Scripter.
+type Runner interface {
+	// Run runs one statement that writes to table, and returns the number of rows that it
+	// added or changed. It fails where the engine says that it has stored another value than it was given.
+	Run(ctx context.Context, table *catalog.Table, sql string) (int64, error)
+}
+
+// RowWriter returns what appends a row as the list of its values, in parentheses.
+func RowWriter(s Scripter, fields []batch.Field) func(dst []byte, b *batch.Batch, row int) []byte {
+	constants := make([]value.Formatter, len(fields))
+	for i, f := range fields {
+		constants[i] = s.Constant(f.Type)
+	}
+	return func(dst []byte, b *batch.Batch, row int) []byte {
+		dst = append(dst, '(')
+		for i, c := range b.Columns {
+			if !c.IsNull(row) {
+				dst = constants[i](dst, c, row)
+			} else if text, flawed := c.Flaw(row); flawed {
+				dst = AppendConstant(dst, s, catalog.Text, []byte(text))
+			} else {
+				dst = append(dst, "NULL"...)
+			}
+			dst = append(dst, ',')
+		}
+		return append(dst[:len(dst)-1], ')')
+	}
+}
+
+// AppendConstant appends one value of a kind that is held as bytes.
+func AppendConstant(dst []byte, s Scripter, kind catalog.Kind, content []byte) []byte {
+	c := batch.NewColumn(batch.Field{Type: catalog.Type{Kind: kind}})
+	c.Commit(content)
+	return s.Constant(c.Type)(dst, c, 0)
+}
+
+// Kind is that of the cell's value.
+func (c Cell) Kind() catalog.Kind {
+	if c.Text {
+		return catalog.Text
+	}
+	return catalog.Bytes
+}
