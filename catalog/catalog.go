@@ -24,6 +24,8 @@ type Catalog struct {
 	FoldsColumns bool `json:"foldsColumns,omitempty"`
 	// Archived means that its rows lie in a package, which has their values but not the forms in which the engine stores them.
 	Archived bool `json:"archived,omitempty"`
+	// Rowless means that it comes from a package that was exported without its rows.
+	Rowless bool `json:"-"`
 	// Prepared means that its tables are rows which were made ready for the target, with the target's names and types.
 	Prepared  bool        `json:"prepared,omitempty"`
 	Tables    []*Table    `json:"tables"`

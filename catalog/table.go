@@ -18,6 +18,8 @@ type Table struct {
 	Bytes int64 `json:"bytes"`
 	// Version changes whenever the rows of a table in files may have.
 	Version string `json:"-"`
+	// Nameless marks a file without a header, whose columns are known by their order.
+	Nameless bool `json:"nameless,omitempty"`
 	// View marks a view that is read as a table.
 	View bool `json:"view,omitempty"`
 	// Prefix and Options are native text before the word TABLE and after the list of columns.

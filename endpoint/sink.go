@@ -75,3 +75,8 @@ type Output interface {
 	// Abort removes all that has been written. After a Commit that succeeded, it does nothing.
 	Abort(ctx context.Context) error
 }
+
+// A Warner is an Output that may have something to say once it is committed.
+type Warner interface {
+	Warnings() []string
+}

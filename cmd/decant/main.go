@@ -5,6 +5,7 @@ import (
 	"os"
 
 	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/cli"
 )
 

@@ -49,7 +49,7 @@ type Format struct {
 
 // A Table is a table in files. Its methods may be called concurrently.
 type Table interface {
-	// Describe returns its name, its columns and an estimate of its size.
+	// Describe returns its name, its columns and an estimate of its size: the same value each time.
 	Describe() *catalog.Table
 	// Read reads a chunk. A cell that is no value of its type is batch.Column.AppendBad; a row that cannot be read at all is an error with its line.
 	Read(ctx context.Context, request endpoint.ReadRequest) (endpoint.Reader, error)

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/decantdb/decant"
+	"github.com/decantdb/decant/file"
 )
 
 // output holds the flags that say how a run is shown.
@@ -66,7 +67,11 @@ func (a *app) carryOut(ctx context.Context, run func(context.Context, decant.Job
 	// A run that was refused has nothing to add up.
 	var refused *decant.RefusedError
 	if result.Plan != nil && !out.quiet && !errors.As(err, &refused) {
-		err = errors.Join(err, unlessUnread(result.WriteSummary(a.stdout)))
+		summary := a.stdout
+		if j.Target == file.Standard || j.Target == "/dev/stdout" {
+			summary = a.stderr
+		}
+		err = errors.Join(err, unlessUnread(result.WriteSummary(summary)))
 	}
 	return errors.Join(err, save(result))
 }

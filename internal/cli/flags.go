@@ -18,6 +18,7 @@ type jobFlags struct {
 	job                             decant.Job
 	without                         []string
 	chunkSize, batchSize, rateLimit string
+	files                           fileFlags
 	retries                         int
 	// changed reports whether a flag was given; nil if only the filters are registered.
 	changed func(name string) bool
@@ -55,6 +56,8 @@ func (f *jobFlags) register(command *cobra.Command) {
 	flags.IntVar(&f.retries, "retries", job.DefaultRetries, "try again this `number` of times in a row after a lost connection or a deadlock")
 	flags.StringArrayVar(&j.SourceSettings, "source-set", nil, "make this `setting`, NAME=VALUE, on every connection to the source (repeatable)")
 	flags.StringArrayVar(&j.TargetSettings, "target-set", nil, "make this `setting`, NAME=VALUE, on every connection to the target (repeatable)")
+	f.files.registerReading(command)
+	f.files.registerWriting(command)
 	for name, values := range map[string][]string{
 		"case": job.Names(job.Cases), "collation": job.Names(job.Collations), "only": job.Names(job.Halves),
 		"without": job.Names(job.Parts), "consistency": job.Names(job.Consistencies), "dialect": endpoint.Schemes(),
@@ -87,6 +90,7 @@ func (f *jobFlags) build(addresses []string) (decant.Job, error) {
 	if j.Source = addresses[0]; len(addresses) > 1 {
 		j.Target = addresses[1]
 	}
+	f.files.apply(&j)
 	for _, part := range f.without {
 		j.Without = append(j.Without, job.Part(part))
 	}

@@ -36,6 +36,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		}),
 	}
 	flags.registerFilters(command)
+	flags.files.registerReading(command)
 	command.Flags().BoolVar(&json, "json", false, "print the catalog as JSON")
 	return command
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/cli"
 	"github.com/decantdb/decant/internal/testdb"
 )

@@ -51,7 +51,7 @@ func (p *Exporter) archive() *catalog.Catalog {
 
 func (p *Exporter) archiveTable(t *table) *catalog.Table {
 	out := *t.src
-	out.Name, out.View, out.RowID, out.Columns, out.Indexes, out.Checks, out.ForeignKeys = t.dst.Name, false, "", nil, nil, nil, nil
+	out.Name, out.View, out.Nameless, out.RowID, out.Columns, out.Indexes, out.Checks, out.ForeignKeys = t.dst.Name, false, false, "", nil, nil, nil, nil
 	if out.Parents = nil; len(p.Job.Without) > 0 {
 		out.Definition = ""
 	}

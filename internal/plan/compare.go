@@ -37,6 +37,9 @@ func (p *Comparer) Begin(existing *catalog.Catalog, beside bool) ([]Question, er
 		return nil, err
 	}
 	for _, t := range p.tables {
+		if p.found[t] != nil {
+			_ = p.nameByOrder(t, p.found[t]) // its columns are then reported as absent
+		}
 		for _, c := range t.columns {
 			if stored := p.stored(c); c.src.Type.Untyped {
 				c.dst.Type = cmp.Or(stored, &catalog.Column{Type: catalog.Type{Kind: catalog.Text}}).Type

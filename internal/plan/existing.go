@@ -78,6 +78,9 @@ func (p *Planner) mustFold(existing *catalog.Catalog) map[catalog.Name]bool {
 func (p *Planner) matchExisting() error {
 	p.standing = map[catalog.Name]bool{}
 	mode, found := p.modeOfExisting(), p.counterparts(p.existing)
+	if p.Source.Rowless && len(found) > 0 && mode != "" && mode != skip && p.Job.Only != job.OnlySchema {
+		return Refusef("the package was exported with --only schema, and has no rows for the target's tables; nothing was written. To replace them with empty ones, add --only schema")
+	}
 	var missing []string
 	for _, t := range p.tables {
 		switch {
@@ -115,7 +118,10 @@ func (p *Planner) adopt(t *table, found *catalog.Table, mode Mode) error {
 	for _, part := range t.parts {
 		p.standing[part.Name] = true
 	}
-	err := p.matchColumns(t)
+	err := p.nameByOrder(t, found)
+	if err == nil {
+		err = p.matchColumns(t)
+	}
 	if mode != skip {
 		return cmp.Or(p.checkTriggers(t), err)
 	}
@@ -141,6 +147,25 @@ func (p *Planner) checkTriggers(t *table) error {
 			t.dst.Name, Some(slices.Compact(slices.Sorted(slices.Values(fired)))))
 	case t.dst.HiddenTriggers:
 		return Refusef("this user may not see whether table %s has triggers that could change or add rows as they are loaded; nothing was written. Grant TRIGGER on it, or add --fire-triggers", t.dst.Name)
+	}
+	return nil
+}
+
+// nameByOrder gives the columns of a file without a header the names of the target's, but for those that it computes.
+func (p *Planner) nameByOrder(t *table, found *catalog.Table) error {
+	if !t.src.Nameless || !slices.ContainsFunc(t.columns, func(c *column) bool { return found.Column(c.dst.Name) == nil }) {
+		return nil
+	}
+	places := found.Columns
+	if len(places) != len(t.columns) {
+		places = slices.DeleteFunc(slices.Clone(places), func(c *catalog.Column) bool { return c.Generated != nil })
+	}
+	if len(places) != len(t.columns) {
+		return Refusef("%s has no header and %d columns, which go to those of %s in order, but that has %d; nothing was written. Add a header that names them",
+			t.src.Name, len(t.columns), found.Name, len(places))
+	}
+	for i, c := range t.columns {
+		c.dst.Name = places[i].Name
 	}
 	return nil
 }

@@ -178,6 +178,11 @@ func (r *run) writeFiles(ctx context.Context, again bool) (err error) {
 		if err := r.output.Commit(ctx, r.amendments); err != nil {
 			return 0, fmt.Errorf("target %s: %w", r.targetAddress, err)
 		}
+		if warner, ok := r.output.(endpoint.Warner); ok {
+			for _, warning := range warner.Warnings() {
+				r.notice("%s", warning)
+			}
+		}
 		return 1, nil
 	})
 }

@@ -1,0 +1,7 @@
+// Package all registers every file format and place that comes with decant. A program that
+// needs only some imports package file and those, and links no others.
+package all
+
+import (
+	_ "github.com/decantdb/decant/file" // paths, standard streams, https:// and packages
+)

@@ -1,0 +1,58 @@
+// Package file reads and writes data files, and packages of them, as endpoints. Importing it registers their paths,
+// "-", https:// and s3://. It knows the formats whose packages are imported too; package file/all imports them all.
+package file
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/file/format"
+	"github.com/decantdb/decant/file/pack"
+	"github.com/decantdb/decant/file/store"
+)
+
+// Standard is the address of standard input, or of standard output.
+const Standard = "-"
+
+func init() {
+	endpoint.Register(&endpoint.Driver{Schemes: []string{"file", "http", "https", "s3"}, Files: isData, OpenSource: openSource, OpenSink: openSink})
+}
+
+func isData(where string) bool {
+	return where == Standard || store.IsFolder(where) || FormatOf(where) != nil || base(where) != store.Plain(base(where)) || strings.ContainsAny(where, "*?[")
+}
+
+func base(where string) string {
+	if strings.Contains(where, "://") {
+		where, _, _ = strings.Cut(where, "?")
+	}
+	return path.Base(filepath.ToSlash(where))
+}
+
+// FormatOf returns the format that the extension of a file's address stands for, or nil.
+func FormatOf(where string) *format.Format {
+	if store.IsFolder(where) {
+		return nil
+	}
+	return format.Of(store.Plain(base(where)))
+}
+
+func location(a endpoint.Address) string {
+	where := string(a.Where)
+	if local, ok := strings.CutPrefix(where, "file:"); ok {
+		return strings.TrimPrefix(local, "//")
+	}
+	return where
+}
+
+// openSink takes a folder for a package, and so a name without an extension if the format can only be one or the default.
+func openSink(ctx context.Context, a endpoint.Address) (endpoint.Sink, error) {
+	where := location(a)
+	if store.IsFolder(where) || where != Standard && strings.EqualFold(a.File.Format, pack.SQL) && path.Ext(base(where)) == "" {
+		return pack.OpenSink(ctx, where, a.File)
+	}
+	return openSingle(ctx, where, a.File)
+}

@@ -1,0 +1,39 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/job"
+)
+
+// Choose returns the format that a job names, or else that of a file's extension.
+func Choose(name, base string) (*Format, error) {
+	if name == "" {
+		if f := Of(base); f != nil {
+			return f, nil
+		}
+		return nil, job.Usagef("the name %s does not tell its format: give --format with one of %s", base, strings.Join(Names(), ", "))
+	}
+	if f := Named(name); f != nil {
+		return f, nil
+	}
+	return nil, job.Usagef("--format does not take %q for a file: choose from %s", name, strings.Join(Names(), ", "))
+}
+
+// Allow refuses the options that a format would ignore, but for those that the caller obeys itself.
+func (f *Format) Allow(o job.FileOptions, writing bool, obeyed ...string) error {
+	known, verb := f.Reading, "reading"
+	if writing {
+		known, verb = f.Writing, "writing"
+	}
+	for _, flag := range o.Flags() {
+		if !slices.Contains(known, flag) && !slices.Contains(obeyed, flag) && flag != "--format" {
+			return job.Usagef("%s does not apply to %s %s files", flag, verb, f.Name)
+		}
+	}
+	if f.Check != nil {
+		return f.Check(o, writing)
+	}
+	return nil
+}

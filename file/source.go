@@ -1,0 +1,162 @@
+package file
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/file/format"
+	"github.com/decantdb/decant/file/pack"
+	"github.com/decantdb/decant/file/store"
+	"github.com/decantdb/decant/job"
+)
+
+// A source is files that anyone may have written.
+type source struct {
+	found   *store.Found
+	engine  catalog.Engine
+	tables  []format.Table
+	caveats []string
+}
+
+func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
+	where := location(a)
+	if base(where) == pack.ManifestName && a.File.Format == "" {
+		where, _ = store.Split(where)
+	}
+	if store.IsFolder(where) {
+		if s, err := pack.OpenSource(ctx, where, a.File); !errors.Is(err, pack.ErrNoPackage) {
+			return s, err
+		}
+	}
+	found, err := store.Find(ctx, where, a.File.MaxUnpacked)
+	if err != nil {
+		return nil, err
+	}
+	s, o := &source{found: found}, a.File
+	if where == Standard {
+		o.Format = cmp.Or(o.Format, "csv")
+	}
+	if err := s.open(ctx, s.groups(where, o), o); err != nil {
+		_ = s.Close() // it has only read
+		return nil, err
+	}
+	return s, nil
+}
+
+// groups says which files make a table. In a folder or an archive, those of no known format are left out.
+func (s *source) groups(where string, o job.FileOptions) []store.Group {
+	groups := slices.Clone(s.found.Groups)
+	if len(groups) > 1 || store.IsFolder(where) {
+		wanted := format.Named(o.Format)
+		matches := func(g store.Group) bool {
+			f := format.Of(g.Parts[0].Base())
+			return f != nil && (wanted == nil || f == wanted)
+		}
+		if slices.ContainsFunc(groups, matches) || wanted == nil {
+			groups = slices.DeleteFunc(groups, func(g store.Group) bool {
+				if !matches(g) {
+					s.caveats = append(s.caveats, fmt.Sprintf("%s is left out, as its name is not that of a %s.", g.Parts[0].Name(), strings.TrimSpace(o.Format+" data file")))
+				}
+				return !matches(g)
+			})
+		}
+	}
+	// Spark and its kin write one table as a folder of numbered parts.
+	if len(groups) > 0 && store.IsFolder(where) && !slices.ContainsFunc(groups, func(g store.Group) bool { return !strings.HasPrefix(g.Name, "part-") }) {
+		name := base(where)
+		whole := store.Group{Name: strings.TrimSuffix(name, filepath.Ext(name))}
+		for _, g := range groups {
+			whole.Parts = append(whole.Parts, g.Parts...)
+		}
+		return []store.Group{whole}
+	}
+	return groups
+}
+
+func (s *source) open(ctx context.Context, groups []store.Group, o job.FileOptions) error {
+	if len(groups) == 0 {
+		return fmt.Errorf("it has no data file, and no %s as a package would", pack.ManifestName)
+	}
+	origins := map[catalog.Name]string{}
+	for _, g := range groups {
+		f, err := formatOf(g, o)
+		if err != nil {
+			return err
+		}
+		tables, err := f.Open(ctx, g.Name, g.Parts, o)
+		if s.tables = append(s.tables, tables...); err != nil {
+			return err
+		}
+		var versions []string
+		for _, part := range g.Parts {
+			versions = append(versions, part.Name(), part.Version())
+		}
+		for _, t := range tables {
+			described := t.Describe()
+			if other, taken := origins[described.Name]; taken {
+				return fmt.Errorf("%s and %s both have a table named %s: copy them one at a time, or as the parts of one table with a glob", other, g.Parts[0].Name(), described.Name)
+			}
+			described.Version, origins[described.Name] = strings.Join(versions, " "), g.Parts[0].Name()
+		}
+		if s.engine.Name == "" || s.engine.Name == f.Name {
+			s.engine = f.Engine()
+		} else {
+			s.engine.Name = "files"
+		}
+	}
+	return nil
+}
+
+func formatOf(g store.Group, o job.FileOptions) (*format.Format, error) {
+	f, err := format.Choose(o.Format, g.Parts[0].Base())
+	if err != nil {
+		return nil, err
+	}
+	if at := slices.IndexFunc(g.Parts, func(part store.Object) bool { return format.Of(part.Base()) != f }); at >= 0 && o.Format == "" {
+		return nil, fmt.Errorf("%s and %s would be parts of one table, but are not of one format: narrow the glob, or give --format", g.Parts[0].Name(), g.Parts[at].Name())
+	}
+	return f, f.Allow(o, false, "--max-unpacked")
+}
+
+func (s *source) Relations(_ context.Context, schemas []string) ([]endpoint.Relation, error) {
+	if len(schemas) > 0 {
+		return nil, errors.New("a file has no schemas: leave out --schema, or give --target-schema for the target's")
+	}
+	return format.Relations(s.tables), nil
+}
+
+func (s *source) Snapshot(_ context.Context, o endpoint.SnapshotOptions) (endpoint.Snapshot, error) {
+	return format.NewSnapshot(catalog.Catalog{Engine: s.engine}, s.tables, o, s.caveats...), nil
+}
+
+// Identity lists the files, so that none of them becomes the target.
+func (s *source) Identity() (names []string) {
+	for _, g := range s.found.Groups {
+		for _, part := range g.Parts {
+			name := part.Name()
+			if whole, err := filepath.Abs(name); err == nil && !strings.Contains(name, "://") {
+				name = whole
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (s *source) Close() error {
+	var faults []error
+	for _, t := range s.tables {
+		if closer, ok := t.(io.Closer); ok {
+			faults = append(faults, closer.Close())
+		}
+	}
+	return errors.Join(append(faults, s.found.Close())...)
+}
