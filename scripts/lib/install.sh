@@ -85,6 +85,8 @@ install_postgres() {
 
 install_mysql() { cached mysql-8.4.2 from_conda_forge mysql-server=8.4.2 mysql-client=8.4.2; }
 
+install_duckdb() { cached duckdb-1.5.1 from_conda_forge duckdb-cli=1.5.1; }
+
 install_shellcheck() { cached shellcheck-0.11.0 from_conda_forge shellcheck=0.11.0; }
 
 # DECANT_UNPACK=1 ignores the system's MariaDB and pgloader, as on a machine without them.
