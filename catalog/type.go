@@ -64,6 +64,8 @@ type Type struct {
 	Name Name `json:"name,omitzero"`
 	// Elem is the type of an Array's elements.
 	Elem *Type `json:"elem,omitempty"`
+	// Flat marks an Array whose values all have one dimension, which counts from 1.
+	Flat bool `json:"flat,omitempty"`
 	// Shape and SRID restrict a Geometry: "point", 4326.
 	Shape string `json:"shape,omitempty"`
 	SRID  int    `json:"srid,omitempty"`
@@ -157,6 +159,8 @@ type Profile struct {
 	Seen Holds
 	// Huge means that an integer passes the signed 64-bit range.
 	Huge bool
+	// Nested means that an array has more than one dimension.
+	Nested bool
 	// FragileJSON means that a document would change or be refused if it were stored parsed, with floats for numbers.
 	FragileJSON bool
 	// Note says how the text of an Untyped column is understood, where that is more than its canonical spelling.

@@ -3,5 +3,6 @@
 package all
 
 import (
-	_ "github.com/decantdb/decant/file" // paths, standard streams, https:// and packages
+	_ "github.com/decantdb/decant/file"         // paths, standard streams, https:// and packages
+	_ "github.com/decantdb/decant/file/parquet" // Parquet
 )

@@ -71,6 +71,10 @@ func (p *Profiler) addString(text []byte) {
 		doc, err := value.AppendArrayJSON(p.scratch[:0], text, p.declared.Elem.Kind)
 		p.scratch, p.misfit = doc, p.misfit || err != nil
 		p.addJSON(doc)
+		p.found.Nested = p.found.Nested || bytes.HasPrefix(text, []byte("{{"))
+		if p.declared.Elem.Kind == catalog.Decimal && (bytes.Contains(text, []byte("NaN")) || bytes.Contains(text, []byte("Infinity"))) {
+			p.found.Seen |= catalog.NonFinite
+		}
 	}
 }
 

@@ -1,0 +1,117 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
+)
+
+var errNotFlat = errors.New("is not an array of one dimension that counts from 1")
+
+// An arrayParser takes the text of Flat arrays apart.
+type arrayParser struct {
+	// elements are those of the last array.
+	elements *batch.Column
+	parse    value.Parser
+	text     []byte
+}
+
+func newArrayParser(elem catalog.Type) *arrayParser {
+	p := &arrayParser{elements: batch.NewColumn(batch.Field{Type: elem}), parse: value.ParserOf(elem)}
+	if elem.Kind == catalog.Bytes {
+		p.parse = func(c *batch.Column, text []byte) error {
+			data, err := hex.AppendDecode(c.Buffer(), bytes.TrimPrefix(text, []byte(`\x`)))
+			if err == nil {
+				c.Commit(data)
+			}
+			return err
+		}
+	}
+	return p
+}
+
+func (p *arrayParser) split(array []byte) error {
+	p.elements.Reset()
+	if len(array) < 2 || array[0] != '{' || array[len(array)-1] != '}' {
+		return errNotFlat
+	}
+	for rest := array[1:]; len(rest) > 1; rest = rest[1:] {
+		var element []byte
+		quoted := rest[0] == '"'
+		if quoted {
+			element, rest = p.unquote(rest)
+		} else {
+			end := bytes.IndexAny(rest, ",{}")
+			element, rest = rest[:end], rest[end:]
+		}
+		if len(rest) == 0 || len(rest) > 1 && rest[0] != ',' {
+			return errNotFlat
+		}
+		if !quoted && string(element) == "NULL" {
+			p.elements.AppendNull()
+		} else if err := p.parse(p.elements, element); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *arrayParser) unquote(text []byte) (element, rest []byte) {
+	p.text = p.text[:0]
+	for i := 1; i < len(text)-1; i++ {
+		if text[i] == '"' {
+			return p.text, text[i+1:]
+		}
+		if text[i] == '\\' {
+			i++
+		}
+		p.text = append(p.text, text[i])
+	}
+	return nil, nil
+}
+
+// elementFormatter spells a value within an array or a document: as PostgreSQL does, where that differs from its canonical text.
+func elementFormatter(t catalog.Type) value.Formatter {
+	format := value.FormatterOf(t)
+	switch {
+	case t.Kind == catalog.Bytes || t.Kind == catalog.Geometry:
+		return func(dst []byte, c *batch.Column, i int) []byte {
+			return hex.AppendEncode(append(dst, `\x`...), c.Bytes(i))
+		}
+	case t.Dated():
+		return func(dst []byte, c *batch.Column, i int) []byte {
+			start := len(dst)
+			dst, bc := bytes.CutSuffix(format(dst, c, i), []byte(" BC"))
+			if bytes.HasPrefix(dst[start:], []byte("0000-")) {
+				dst[start+3], bc = '1', true
+			}
+			if t.Kind == catalog.Instant && !bytes.HasSuffix(dst, []byte("infinity")) {
+				dst = append(dst, "+00"...)
+			}
+			if bc {
+				dst = append(dst, " BC"...)
+			}
+			return dst
+		}
+	}
+	return format
+}
+
+// appendArrayElement appends text, in quotes where an array needs them.
+func appendArrayElement(dst, text []byte) []byte {
+	if len(text) > 0 && !bytes.ContainsAny(text, "{},\"\\ \t\n\r\v\f") && !bytes.EqualFold(text, []byte("NULL")) {
+		return append(dst, text...)
+	}
+	dst = append(dst, '"')
+	for _, b := range text {
+		if b == '"' || b == '\\' {
+			dst = append(dst, '\\')
+		}
+		dst = append(dst, b)
+	}
+	return append(dst, '"')
+}

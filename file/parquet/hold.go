@@ -1,0 +1,86 @@
+package parquet
+
+import (
+	"fmt"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/job"
+)
+
+// The most digits of a DECIMAL in an INT32, in an INT64, and in any form that other programs read.
+const int32Digits, int64Digits, mostDigits = 9, 18, 38
+
+func wantsProfile(t catalog.Type) bool {
+	return t.Kind == catalog.Decimal && t.Precision == 0 || t.Kind == catalog.Array && !t.Flat && listable(*t.Elem)
+}
+
+// listable is false for elements that are not a list's in an array's text.
+func listable(elem catalog.Type) bool {
+	return elem.Kind != catalog.Array && elem.Kind != catalog.Geometry
+}
+
+func isList(t catalog.Type) bool { return t.Kind == catalog.Array && t.Flat && listable(*t.Elem) }
+
+func isDecimal(t catalog.Type) bool {
+	return t.Kind == catalog.Decimal && t.Precision > 0 && t.Precision <= mostDigits && t.Scale >= 0 && t.Scale <= t.Precision
+}
+
+func hold(t catalog.Type, p *catalog.Profile, _ job.FileOptions) (_ catalog.Type, note string) {
+	t.Loose, t.Cells, t.Untyped, t.Coerces, t.Inexact, t.Rounds = false, false, false, false, false, false
+	t.Holds &^= catalog.ZeroDates | catalog.Malformed
+	switch t.Kind {
+	case catalog.Dynamic, catalog.Raw:
+		t = catalog.Type{Kind: catalog.Text, Holds: catalog.NUL}
+	case catalog.Float:
+		t.Holds |= catalog.NonFinite | catalog.NegativeZero
+	case catalog.Date, catalog.Timestamp, catalog.Instant:
+		t.Holds |= catalog.NonFinite | catalog.FarYears
+	case catalog.Text, catalog.JSON:
+		t.Holds |= catalog.NUL
+	case catalog.Decimal:
+		t, note = holdDecimal(t, p)
+	case catalog.Array:
+		t, note = holdArray(t, p)
+	case catalog.Duration:
+		note = "its values are numbers of microseconds, as Parquet has no signed length of time"
+	case catalog.Interval:
+		note = "its values are ISO 8601 text, as Parquet's INTERVAL has no sign and no microseconds"
+	case catalog.Geometry:
+		note = "its values are WKB, extended as PostGIS does where they have an SRID"
+	}
+	t.Native = nativeOf(t)
+	return t, note
+}
+
+func holdDecimal(t catalog.Type, p *catalog.Profile) (_ catalog.Type, note string) {
+	if t.Precision == 0 && p != nil && p.Seen&catalog.NonFinite == 0 && p.Whole+p.Fraction <= mostDigits {
+		t.Precision, t.Scale = mostDigits, p.Fraction
+		if p.Whole+p.Fraction <= int64Digits {
+			t.Precision = int64Digits
+		}
+		note = fmt.Sprintf("every value gets a scale of %d, the greatest that one of them needs", t.Scale)
+	}
+	if isDecimal(t) {
+		t.Holds &^= catalog.NonFinite
+		return t, note
+	}
+	t.Holds |= catalog.NonFinite
+	return t, fmt.Sprintf("its numbers are exact text, as a DECIMAL has at most %d digits, one scale and no NaN", mostDigits)
+}
+
+func holdArray(t catalog.Type, p *catalog.Profile) (_ catalog.Type, note string) {
+	if p != nil && p.Type.Kind == catalog.Array {
+		t.Flat = !p.Nested && p.Seen&catalog.NonFinite == 0
+	}
+	if !isList(t) {
+		return t, "its arrays are text such as {1,2}, as a LIST has one dimension from 1 and no decimal NaN"
+	}
+	elem, note := hold(*t.Elem, nil, job.FileOptions{})
+	t.Elem = &elem
+	return t, note
+}
+
+// nativeOf names the Parquet type in which values of t are written, as a reader of the file would.
+func nativeOf(t catalog.Type) string {
+	return columnOf(nodeOf("", t), 0, 0, new(int)).typ.Native
+}
