@@ -97,13 +97,14 @@ func (c *Column) Add(cell []byte, line int64) {
 	if len(cell) > c.longest {
 		c.longestBytes, c.longest = max(c.longestBytes, len(cell)), max(c.longest, utf8.RuneCount(cell))
 	}
+	if !isBare(cell) {
+		if cell = c.options.trim(cell); len(cell) == 0 {
+			c.blanks = true
+			return
+		}
+	}
 	if c.open == 0 {
 		c.nul = c.nul || bytes.IndexByte(cell, 0) >= 0
-		c.blanks = c.blanks || len(c.options.trim(cell)) == 0
-		return
-	}
-	if cell = c.options.trim(cell); len(cell) == 0 {
-		c.blanks = true
 		return
 	}
 	var fits family
@@ -161,15 +162,35 @@ func (c *Column) Merge(later *Column, from Place) {
 
 // trim cuts off the spaces that people leave around a value.
 func (o *Options) trim(cell []byte) []byte {
-	if len(cell) == 0 || cell[0]-'!' <= '~'-'!' && cell[len(cell)-1]-'!' <= '~'-'!' || o.Canonical {
+	if o.Canonical {
 		return cell
 	}
 	return bytes.TrimSpace(cell)
 }
 
-// IsValue reports whether a cell on its own looks like a number, a date, a time or a UUID, and so unlike a name.
-func IsValue(cell []byte, o Options) bool {
-	c := NewColumn(batch.Field{}, o)
-	c.Add(cell, 0)
-	return c.values && c.open&^booleans != 0 && bytes.ContainsAny(cell, "0123456789")
+// isBare reports whether a cell is sure to have text, and no spaces around it.
+func isBare(cell []byte) bool {
+	return len(cell) > 0 && cell[0]-'!' <= '~'-'!' && cell[len(cell)-1]-'!' <= '~'-'!'
 }
+
+// Looks returns what a cell on its own looks like, if that is unlike a name: Decimal for any number or code of digits, Date, Time or UUID.
+func Looks(cell []byte, o Options) catalog.Kind {
+	if !bytes.ContainsAny(cell, "0123456789") {
+		return ""
+	}
+	c := NewColumn(batch.Field{}, o)
+	switch c.Add(cell, 0); {
+	case c.open&dates != 0:
+		return catalog.Date
+	case c.open&numbers != 0:
+		return catalog.Decimal
+	case c.open&clocks != 0:
+		return catalog.Time
+	case c.open&uuids != 0:
+		return catalog.UUID
+	}
+	return ""
+}
+
+// IsValue reports whether a cell Looks like anything.
+func IsValue(cell []byte, o Options) bool { return Looks(cell, o) != "" }

@@ -138,6 +138,20 @@ func (r *Reading) Parse(c *batch.Column, cell []byte) error {
 	return r.parse(c, trimmed)
 }
 
+// Parser returns a function that does as Parse does, with less to decide for each cell.
+func (r *Reading) Parser() value.Parser {
+	if r.parse == nil {
+		return value.ParserOf(textType)
+	}
+	parse := r.parse
+	return func(c *batch.Column, cell []byte) error {
+		if isBare(cell) {
+			return parse(c, cell)
+		}
+		return r.Parse(c, cell)
+	}
+}
+
 // Append appends a cell to c, as a bad one if it is no value of the type.
 func (r *Reading) Append(c *batch.Column, cell []byte, at Place) {
 	if err := r.Parse(c, cell); err != nil {

@@ -1,0 +1,34 @@
+// Package csv reads and writes delimited text, as the formats csv and tsv.
+//
+// Opening a file finds its layout from its first rows. Settling scans all of it for the types of
+// its columns, and notes where rows start, so that it can then be read in chunks.
+package csv
+
+import (
+	"slices"
+
+	"github.com/decantdb/decant/file/format"
+	"github.com/decantdb/decant/file/internal/text"
+	"github.com/decantdb/decant/job"
+)
+
+func init() {
+	format.Register(dialect{","}.format("csv", ".csv", ".txt", ".psv"))
+	format.Register(dialect{"\t"}.format("tsv", ".tsv", ".tab"))
+}
+
+// A dialect is what a format's name says about its files.
+type dialect struct{ delimiter string }
+
+func (d dialect) format(name string, extensions ...string) *format.Format {
+	flags := []string{"--delimiter", "--quote", "--escape", "--null", "--header", "--encoding", "--decimal-mark", "--date-format"}
+	return &format.Format{
+		Name: name, Extensions: extensions, Text: true,
+		Reading: slices.Concat(flags, []string{"--skip-lines"}), Writing: flags,
+		Check: func(o job.FileOptions, _ bool) error {
+			_, err := d.options(o)
+			return err
+		},
+		Open: d.open, Hold: text.Hold, NewWriter: d.newWriter, ReadBack: d.readBack,
+	}
+}

@@ -1,0 +1,246 @@
+package csv
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"sync"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/file/internal/notation"
+	"github.com/decantdb/decant/file/internal/text"
+)
+
+const (
+	// A file is scanned in stretches of at least minStretch bytes, and in no more than about maxStretches.
+	minStretch   = 2 << 20
+	maxStretches = 256
+	// maxGuessedRow bounds what a scan takes that has wrongly guessed where a row starts.
+	maxGuessedRow = 1 << 20
+)
+
+// A survey is what a scan has learnt about a part's rows.
+type survey struct {
+	// starts are places where a chunk may start.
+	starts []position
+	// hollow counts the rows of only delimiters. trailing counts the empty lines that end a file of one column, from offset end on.
+	hollow, trailing, end int64
+}
+
+// A stretch is the rows of a part that start at from <= offset < to.
+type stretch struct {
+	part     int
+	from, to int64
+
+	// The scan found these. If it has guessed its start, their lines count from 0.
+	survey
+	start, next position
+	columns     []*notation.Column
+	err         error
+	done        chan struct{}
+}
+
+// A settlement is one scan of a table.
+type settlement struct {
+	*table
+	wanted []batch.Field
+}
+
+func (t *table) Settle(ctx context.Context, wanted []batch.Field, readers int) ([]*catalog.Profile, error) {
+	return t.settle(ctx, wanted, readers, minStretch)
+}
+
+func (t *table) settle(ctx context.Context, wanted []batch.Field, readers int, stretchSize int64) ([]*catalog.Profile, error) {
+	for _, f := range wanted {
+		if _, found := t.columns[f.Name]; !found {
+			return nil, fmt.Errorf("column %q %w", f.Name, endpoint.ErrMissing)
+		}
+	}
+	columns, surveys, err := settlement{t, wanted}.scanAll(ctx, max(1, readers), stretchSize)
+	if err != nil {
+		return nil, err
+	}
+	readings, err := notation.Settle(columns)
+	if err != nil {
+		return nil, err
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.surveys = surveys
+	profiles := make([]*catalog.Profile, len(wanted))
+	for i, r := range readings {
+		profile := *r.Profile
+		t.readings[wanted[i].Name], profiles[i] = r, &profile
+	}
+	return profiles, nil
+}
+
+// scanAll scans stretches at once, each from the first line end in it, which may lie within quotes.
+// They are merged in order, and one that has not started where the one before it ended is scanned again from there.
+func (s settlement) scanAll(ctx context.Context, readers int, stretchSize int64) ([]*notation.Column, []survey, error) {
+	var scans sync.WaitGroup
+	defer scans.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	columns, surveys := s.newColumns(), make([]survey, len(s.parts))
+	queue, started := s.stretches(stretchSize), 0
+	var next position
+	for i, found := range queue {
+		for ; started < min(i+readers, len(queue)); started++ {
+			ahead := queue[started]
+			scans.Go(func() {
+				defer close(ahead.done)
+				ahead.err = s.scanAhead(ctx, ahead)
+			})
+		}
+		<-found.done
+		queue[i] = nil
+		p, lines := s.parts[found.part], int64(0)
+		switch {
+		case found.from == p.data.offset:
+		case next.offset >= found.to:
+			continue // a long row covers it
+		case found.err == nil && found.start.offset == next.offset:
+			lines = next.line
+		default:
+			found.err = s.scanFrom(ctx, found, next)
+		}
+		if found.err != nil {
+			return nil, nil, p.fail(found.err)
+		}
+		for c, column := range columns {
+			column.Merge(found.columns[c], notation.Place{File: s.fileOf(p), Line: lines})
+		}
+		surveys[found.part].add(found.survey, position{found.start.offset, lines + found.start.line})
+		next = position{found.next.offset, lines + found.next.line}
+	}
+	return columns, surveys, nil
+}
+
+func (s *survey) add(later survey, start position) {
+	s.starts, s.hollow = append(s.starts, start), s.hollow+later.hollow
+	if later.end > start.offset || len(s.starts) == 1 {
+		s.trailing, s.end = 0, later.end
+	}
+	s.trailing += later.trailing
+}
+
+func (s settlement) stretches(size int64) (all []*stretch) {
+	for i, p := range s.parts {
+		step := max(size, p.file.Size()/maxStretches)
+		for from := p.data.offset; from < math.MaxInt64; from = all[len(all)-1].to {
+			to := from + step
+			if !p.seekable() || to+int64(p.encoding.MarkSize()) >= p.file.Size() {
+				to = math.MaxInt64
+			}
+			all = append(all, &stretch{part: i, from: from, to: to, done: make(chan struct{})})
+		}
+	}
+	return all
+}
+
+func (s settlement) newColumns() []*notation.Column {
+	columns := make([]*notation.Column, len(s.wanted))
+	for i, f := range s.wanted {
+		columns[i] = notation.NewColumn(f, s.notation())
+	}
+	return columns
+}
+
+// scanAhead scans a stretch without knowing where the one before it ends.
+func (s settlement) scanAhead(ctx context.Context, into *stretch) error {
+	p := s.parts[into.part]
+	if into.from == p.data.offset {
+		return s.scanFrom(ctx, into, p.data)
+	}
+	raw, err := p.file.Open(ctx, int64(p.encoding.MarkSize())+into.from-1)
+	if err != nil {
+		return err
+	}
+	defer raw.Close()
+	source := bufio.NewReader(watched{ctx, raw})
+	skipped, err := skipLine(source)
+	if err != nil {
+		return err
+	}
+	return s.scanRows(newScanner(text.Resume(source, 0), p.syntax, position{offset: into.from - 1 + skipped}, maxGuessedRow), into)
+}
+
+// skipLine reads past the next line end.
+func skipLine(r *bufio.Reader) (size int64, err error) {
+	for size < maxGuessedRow {
+		b, err := r.ReadByte()
+		if err != nil {
+			return 0, err
+		}
+		if size++; b == '\r' {
+			if next, _ := r.Peek(1); string(next) != "\n" {
+				return size, nil
+			}
+		} else if b == '\n' {
+			return size, nil
+		}
+	}
+	return 0, errMore
+}
+
+func (s settlement) scanFrom(ctx context.Context, into *stretch, from position) error {
+	rows, file, err := s.parts[into.part].scan(ctx, from, maxRow)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return s.scanRows(rows, into)
+}
+
+func (s settlement) scanRows(rows *scanner, into *stretch) error {
+	p, columns, places := s.parts[into.part], s.newColumns(), s.placesOf(into.part, s.wanted)
+	into.start, into.columns, into.survey = rows.position, columns, survey{end: rows.offset}
+	trims := len(p.header) == 1 && s.given.Null == nil
+	for rows.offset < into.to {
+		if err := rows.next(); err != nil {
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			return err
+		}
+		if s.skips(p, rows.cells) {
+			if len(rows.cells) > 1 {
+				into.hollow++
+			}
+			continue
+		}
+		if err := p.check(rows); err != nil {
+			return err
+		}
+		if trims && rows.cells[0].blank() {
+			into.trailing++
+		} else {
+			into.trailing, into.end = 0, rows.offset
+		}
+		for i, column := range columns {
+			if c := &rows.cells[places[i]]; s.isNull(c) {
+				column.AddNull()
+			} else {
+				column.Add(c.text, rows.start.line)
+			}
+		}
+	}
+	into.next = rows.position
+	return nil
+}
+
+// placesOf returns the cell of each field in the rows of a part.
+func (t *table) placesOf(part int, fields []batch.Field) []int {
+	places := make([]int, len(fields))
+	for i, f := range fields {
+		places[i] = t.places[part][t.columns[f.Name]]
+	}
+	return places
+}

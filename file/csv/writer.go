@@ -1,0 +1,137 @@
+package csv
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/decantdb/decant/batch"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/file/format"
+	"github.com/decantdb/decant/file/internal/notation"
+	"github.com/decantdb/decant/file/internal/text"
+	"github.com/decantdb/decant/file/store"
+	"github.com/decantdb/decant/job"
+)
+
+type writer struct {
+	options
+	out     io.WriteCloser
+	lineEnd string
+	// old is the file that is appended to, if any.
+	old *part
+
+	// order holds the field of each cell of a row.
+	order      []int
+	formatters []text.Formatter
+	quoter     *quoter
+	buffer     []byte
+	// size is counted only under a MaxFileSize.
+	size   int64
+	filled bool
+}
+
+func (d dialect) newWriter(ctx context.Context, to io.Writer, old store.Object, given job.FileOptions) (format.Writer, error) {
+	o, err := d.options(given)
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{options: *o, lineEnd: "\n"}
+	if old != nil {
+		lineEnd, err := w.keep(ctx, to, old)
+		if err != nil {
+			return nil, err
+		}
+		w.buffer, w.size = append(w.buffer, lineEnd...), old.Size()
+	}
+	w.size += int64(w.encoding.MarkSize())
+	if w.out, err = text.NewWriter(to, w.encoding); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (w *writer) Start(_ string, fields []batch.Field) (err error) {
+	if len(fields) == 0 || len(fields) > maxColumns {
+		return fmt.Errorf("a delimited file holds from 1 to %d columns, not %d", maxColumns, len(fields))
+	}
+	for i, f := range fields {
+		w.order, w.formatters = append(w.order, i), append(w.formatters, w.style.Formatter(f.Type))
+	}
+	w.quoter = newQuoter(w.syntax, w.null, len(fields) == 1)
+	if w.old != nil && w.old.header != nil {
+		err = w.follow(fields)
+	} else if w.headed() {
+		err = w.appendHeader(fields)
+	}
+	if err != nil {
+		return err
+	}
+	w.size += int64(w.encoding.Size(w.buffer))
+	return w.flush()
+}
+
+// appendHeader quotes names that would make a reader take the header for data, or for having another delimiter.
+func (w *writer) appendHeader(fields []batch.Field) (err error) {
+	names := newQuoter(w.syntax, "", true)
+	for i, f := range fields {
+		if i > 0 {
+			w.buffer = append(w.buffer, w.delimiter...)
+		}
+		start := len(w.buffer)
+		if w.buffer, err = names.protect(append(w.buffer, f.Name...), start, notation.IsValue([]byte(f.Name), w.notation())); err != nil {
+			return fmt.Errorf("the name of column %q %w", f.Name, err)
+		}
+	}
+	w.buffer = append(w.buffer, w.lineEnd...)
+	return nil
+}
+
+func (w *writer) Write(b *batch.Batch, from int) (to int, err error) {
+	for to = from; to < b.Len(); to++ {
+		start := len(w.buffer)
+		if w.buffer, err = w.appendRow(w.buffer, b, to); err != nil {
+			return to, err
+		}
+		if len(w.buffer)-start > endpoint.MaxRowBytes {
+			return to, endpoint.ErrRowTooBig
+		}
+		if limit := w.given.MaxFileSize; limit > 0 {
+			size := w.size + int64(w.encoding.Size(w.buffer[start:]))
+			if size > limit && w.filled {
+				w.buffer = w.buffer[:start]
+				break
+			}
+			w.size, w.filled = size, true
+		}
+	}
+	return to, w.flush()
+}
+
+func (w *writer) appendRow(dst []byte, b *batch.Batch, row int) (_ []byte, err error) {
+	for place, field := range w.order {
+		if place > 0 {
+			dst = append(dst, w.delimiter...)
+		}
+		c, start := b.Columns[field], len(dst)
+		if text.IsNull(c, row) {
+			dst = append(dst, w.null...)
+			continue
+		}
+		if dst, err = w.formatters[field](dst, c, row); err != nil {
+			return nil, fmt.Errorf("column %q: %w", c.Name, err)
+		}
+		if dst, err = w.quoter.protect(dst, start, false); err != nil {
+			return nil, fmt.Errorf("a value of column %q %w", c.Name, err)
+		}
+	}
+	return append(dst, w.lineEnd...), nil
+}
+
+func (w *writer) flush() error {
+	_, err := w.out.Write(w.buffer)
+	w.buffer = w.buffer[:0]
+	return err
+}
+
+func (w *writer) Close() error { return w.out.Close() }
