@@ -4,5 +4,6 @@ package all
 
 import (
 	_ "github.com/decantdb/decant/file"         // paths, standard streams, https:// and packages
+	_ "github.com/decantdb/decant/file/csv"     // CSV and TSV
 	_ "github.com/decantdb/decant/file/parquet" // Parquet
 )

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"github.com/decantdb/decant/file/internal/notation"
@@ -37,7 +38,9 @@ func (o *options) divide(s *sample) *division {
 			continue
 		}
 		d := o.divideBy(s, in)
-		if !o.tabular(s, d) {
+		if errors.Is(d.err, errTooWide) && len(d.rows) == 0 {
+			return d
+		} else if !o.tabular(s, d) {
 			continue
 		}
 		if in.delimiter == o.delimiter && o.delimiter == "\t" {

@@ -22,7 +22,7 @@ func (o *options) titleRows(d *division) int {
 		}
 	}
 	at := slices.IndexFunc(d.rows, func(r row) bool {
-		return r.filled() > 1 && 2*r.filled() > widest && (fits(r) || r.width() == widest)
+		return r.filled() > 1 && 2*r.filled() > widest && (fits(r) || r.width() == widest) && (r.filled() == widest || !isRemark(r) || d.spaced)
 	})
 	if at <= 0 || at > maxTitle || o.isData(d.rows[at], d.rows[at+1:]) {
 		return 0

@@ -182,23 +182,28 @@ func count(n int64, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// locate returns the place in the header of each name. A name that is not there exactly may differ in case and spaces.
+// locate returns the place in the header of each name, or else one that is missing. Unless
+// all are there exactly, they are looked for among the columns' names, whatever their case.
 func (p *part) locate(names []string) (places []int, missing string) {
-	exact, folded := map[string]int{}, map[string]int{}
-	for i, name := range text.Names(p.header) {
-		exact[p.header[i]], folded[strings.ToLower(name)] = i, i
+	if places, _ = placesIn(p.header, names, func(name string) string { return name }); places != nil {
+		return places, ""
+	}
+	return placesIn(text.Names(p.header), names, func(name string) string { return strings.ToLower(strings.TrimSpace(name)) })
+}
+
+func placesIn(header, names []string, key func(string) string) (places []int, missing string) {
+	free := map[string]int{}
+	for i, name := range slices.Backward(header) {
+		free[key(name)] = i
 	}
 	places = make([]int, len(names))
-	taken := make([]bool, len(p.header))
 	for i, name := range names {
-		at, found := exact[name]
-		if !found || len(exact) < len(p.header) {
-			at, found = folded[strings.ToLower(strings.TrimSpace(name))]
-		}
-		if !found || taken[at] {
+		at, found := free[key(name)]
+		if !found {
 			return nil, name
 		}
-		places[i], taken[at] = at, true
+		places[i] = at
+		delete(free, key(name))
 	}
 	return places, ""
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 )
 
+var errTooWide = fmt.Errorf("has more cells than the limit of %d", maxColumns)
+
 // anyRow scans a row cell by cell, and returns its end.
 func (s *scanner) anyRow() (end int, err error) {
 	s.cells, s.unescaped = s.cells[:0], s.unescaped[:0]
@@ -36,7 +38,7 @@ func (s *scanner) anyRow() (end int, err error) {
 				`if this file has another way, give --escape '\' or --quote none`, s.lineOf(at), c.text)
 		}
 	}
-	return 0, fmt.Errorf("line %d has more cells than the limit of %d", s.line, maxColumns)
+	return 0, fmt.Errorf("line %d %w", s.line, errTooWide)
 }
 
 // has reports whether there is a token, and it stands at buffer[at:].
