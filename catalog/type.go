@@ -57,6 +57,8 @@ type Type struct {
 	// Length is the most characters, bytes or bits; 0 for any number. Fixed pads values to it.
 	Length int64 `json:"length,omitempty"`
 	Fixed  bool  `json:"fixed,omitempty"`
+	// UTF16 means that the Length of text counts a character above U+FFFF as two.
+	UTF16 bool `json:"utf16,omitempty"`
 	// MaxBytes limits the size of a value, where Length does not.
 	MaxBytes int64    `json:"maxBytes,omitempty"`
 	Labels   []string `json:"labels,omitempty"`

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/decantdb/decant/batch"
@@ -22,7 +23,11 @@ func lengthChecks(from, to catalog.Type, tooBig error) (checks []check) {
 	if to.Kind == catalog.Text {
 		size = func(cell []byte) int64 { return int64(utf8.RuneCount(cell)) }
 	}
-	if to.Length > 0 && (from.Length == 0 || from.Length > to.Length) {
+	longest := from.Length
+	if to.UTF16 {
+		longest, size = 2*longest, utf16Length
+	}
+	if to.Length > 0 && (longest == 0 || longest > to.Length) {
 		checks = append(checks, each(tooBig, func(c *batch.Column, i int) bool {
 			return int64(len(c.Bytes(i))) > to.Length && size(c.Bytes(i)) > to.Length
 		}))
@@ -43,6 +48,13 @@ func lengthChecks(from, to catalog.Type, tooBig error) (checks []check) {
 		}))
 	}
 	return checks
+}
+
+func utf16Length(text []byte) (units int64) {
+	for _, r := range string(text) {
+		units += int64(utf16.RuneLen(r))
+	}
+	return units
 }
 
 func labelCheck(to catalog.Type) check {
