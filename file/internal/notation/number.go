@@ -39,6 +39,8 @@ const (
 	unfloatable
 	// address is what both an IPv4 address and a number with thousands marks look like.
 	address
+	// typed is a number by its format's word, not by its look.
+	typed
 )
 
 // figures describe the numbers of a column as they are read in one way.

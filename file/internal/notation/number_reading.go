@@ -25,7 +25,7 @@ func (c *Column) numeric() bool {
 	f := n.figures(max(point, n.way()))
 	has := func(t trait) bool { return f.seen&t != 0 }
 	return has(finite) && !c.dated() && !n.mixed() && !has(code) && (!has(plus) || has(negative)) &&
-		(!has(huge) || f.fraction > 0 || has(exponent)) && (!has(address) || has(grouped))
+		(!has(huge) || f.fraction > 0 || has(exponent|typed)) && (!has(address) || has(grouped))
 }
 
 func (n *numberFacts) figures(way int) figures {
