@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/decantdb/decant/batch"
@@ -43,7 +44,9 @@ func openSingle(ctx context.Context, where string, o job.FileOptions) (_ endpoin
 	if s.format, err = format.Choose(o.Format, store.Plain(s.name)); err != nil {
 		return nil, err
 	}
-	switch {
+	switch extension := strings.ToLower(filepath.Ext(store.Plain(s.name))); {
+	case slices.Contains(s.format.ReadOnly, extension):
+		return nil, job.Usagef("%s files are not written: name the target %s", extension, s.format.Extensions[0])
 	case o.MaxFileSize != 0:
 		return nil, job.Usagef("--max-file-size cuts the tables of a package: give a folder, such as out/")
 	case strings.ContainsAny(s.name, "*?"):

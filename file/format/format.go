@@ -23,6 +23,8 @@ type Format struct {
 	Name string
 	// Extensions are in lower case, with their dots. The first is the one that is written.
 	Extensions []string
+	// ReadOnly are those of them that a file which is written must not have.
+	ReadOnly []string
 	// Text means that its files are lines of text, which may be compressed as a whole.
 	Text bool
 	// Sheets means that one file holds several tables.
