@@ -1,0 +1,73 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/decantdb/decant/catalog"
+)
+
+var errNotArray = errors.New("is not an array of plain values")
+
+// An arrayReader turns JSON arrays into the canonical text of arrays.
+type arrayReader struct {
+	elem    catalog.Kind
+	json    jsontext.Decoder
+	element []byte
+}
+
+// append takes a valid document that is an array. Arrays within it are further dimensions, unless the elements are documents.
+func (a *arrayReader) append(dst, doc []byte) ([]byte, error) {
+	a.json.Reset(bytes.NewBuffer(doc), jsontext.AllowDuplicateNames(true))
+	for first := true; ; {
+		kind := a.json.PeekKind()
+		if !first && kind != ']' {
+			dst = append(dst, ',')
+		}
+		var err error
+		switch first = kind == '[' && (a.elem != catalog.JSON || a.json.StackDepth() == 0); {
+		case first:
+			_, err = a.json.ReadToken()
+			dst = append(dst, '{')
+		case kind == ']':
+			_, err = a.json.ReadToken()
+			dst = append(dst, '}')
+		default:
+			dst, err = a.appendElement(dst)
+		}
+		if err != nil || a.json.StackDepth() == 0 {
+			return dst, err
+		}
+	}
+}
+
+func (a *arrayReader) appendElement(dst []byte) ([]byte, error) {
+	element, err := a.json.ReadValue()
+	switch kind := element.Kind(); {
+	case err != nil:
+		return nil, err
+	case kind == 'n':
+		return append(dst, "NULL"...), nil
+	case a.elem == catalog.JSON:
+	case kind == '{':
+		return nil, errNotArray
+	case kind == '"':
+		a.element, _ = jsontext.AppendUnquote(a.element[:0], element) // the decoder has checked it
+		element = a.element
+	case a.elem == catalog.Bool && kind != '0':
+		element = element[:1]
+	}
+	if len(element) > 0 && !bytes.ContainsAny(element, "{},\"\\ \t\n\r\v\f") && !bytes.EqualFold(element, []byte("NULL")) {
+		return append(dst, element...), nil
+	}
+	dst = append(dst, '"')
+	for _, b := range element {
+		if b == '"' || b == '\\' {
+			dst = append(dst, '\\')
+		}
+		dst = append(dst, b)
+	}
+	return append(dst, '"'), nil
+}
