@@ -5,5 +5,7 @@ package all
 import (
 	_ "github.com/decantdb/decant/file"         // paths, standard streams, https:// and packages
 	_ "github.com/decantdb/decant/file/csv"     // CSV and TSV
+	_ "github.com/decantdb/decant/file/jsonl"   // JSON Lines
 	_ "github.com/decantdb/decant/file/parquet" // Parquet
+	_ "github.com/decantdb/decant/file/xlsx"    // Excel workbooks
 )
