@@ -20,6 +20,8 @@ type Screening struct {
 	Table func(*catalog.Table) string
 	// Windows means that the engine has window functions.
 	Windows bool
+	// Joins means that it looks rows up best by EXISTS, which it makes a join of.
+	Joins bool
 	// Compares reports whether = matches the values of two columns as a key between them does.
 	Compares func(a, b *catalog.Column) bool
 }
@@ -61,6 +63,9 @@ func (s Screening) Where(condition string) string {
 
 // lookup is 1 if a row t meets a condition, and else NULL. Written as EXISTS, it might be planned as a scan of the table.
 func (s Screening) lookup(t *catalog.Table, condition string) string {
+	if s.Joins {
+		return fmt.Sprintf("(CASE WHEN EXISTS (SELECT 1 FROM %s t WHERE %s) THEN 1 END)", s.Table(t), condition)
+	}
 	return fmt.Sprintf("(SELECT 1 FROM %s t WHERE %s LIMIT 1)", s.Table(t), condition)
 }
 

@@ -90,6 +90,11 @@ type Traits struct {
 
 	// TransactionalDDL means that statements which create, alter and drop are part of their transaction.
 	TransactionalDDL bool
+	// NoSavepoints means that any failure within a transaction undoes all of it. The planner then has
+	// zero dates scanned for, and bad rows are found by the dialect's Screen alone.
+	NoSavepoints bool
+	// NoOnUpdate means that nothing can give a column a new value whenever its row changes.
+	NoOnUpdate bool
 	// Parents says when a write is checked against the foreign keys that its table already has.
 	Parents ParentCheck
 	// Enforce and Overlook switch the checks of CheckEachRow on and off, for the rest of a transaction.

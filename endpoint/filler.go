@@ -37,7 +37,13 @@ const (
 	CheckEachRow
 	// CheckEachStatement cannot, so tables that refer to each other go through stages.
 	CheckEachStatement
+	// CheckAlways cannot either, and holds for new tables too, whose foreign keys are made with them. A parent
+	// must be there before the statement that adds its child, and can go only once its child's removal is committed.
+	CheckAlways
 )
+
+// Firm reports whether the checks cannot be switched off.
+func (p ParentCheck) Firm() bool { return p == CheckEachStatement || p == CheckAlways }
 
 // A Stage is a temporary table that takes rows on their way to another.
 type Stage struct {

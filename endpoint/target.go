@@ -47,6 +47,7 @@ type Session interface {
 	// an error from rows is returned as it is.
 	Write(ctx context.Context, request WriteRequest, rows Batches) (int64, error)
 	// Transact commits what work does if it returns nil, and otherwise undoes it and returns its error as it is.
-	// Within a transaction it is a savepoint: the outer one lives on, unless the error is ErrConnection or ErrConflict.
+	// Within a transaction it is a savepoint: the outer one lives on, unless the error is ErrConnection or ErrConflict,
+	// or the dialect has NoSavepoints.
 	Transact(ctx context.Context, work func(Session) error) error
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -143,7 +144,7 @@ func (t *Translator) textFunction(n *catalog.Node) term {
 			refuse("the text is stored as other bytes in the target")
 		}
 		if n.Op == catalog.OpByteLength {
-			out = term{kind: catalog.Int}
+			out, template = term{kind: catalog.Int}, cmp.Or(t.TextBytes, template)
 		}
 	case catalog.OpPosition:
 		sought := t.text(t.term(n.Args[1]))

@@ -27,6 +27,8 @@ type Spelling struct {
 	NextValue func(sequence catalog.Name) string
 	// Casts between kinds. Widen makes integer arithmetic 64 bits wide.
 	IntToText, ToFloat, ToDate, BoolToInt, EnumToText, Widen string
+	// TextBytes counts the bytes of text, where OpByteLength takes only bytes.
+	TextBytes string
 	// InexactDecimals means that the engine computes fractions with floats.
 	InexactDecimals bool
 }

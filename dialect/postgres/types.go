@@ -210,9 +210,21 @@ func (d *Dialect) mapType(c *catalog.Column) endpoint.Mapping {
 		return d.mapLabels(c)
 	case catalog.Geometry:
 		return d.mapGeometry(t)
+	case catalog.Array:
+		return d.mapArray(*t.Elem)
 	default:
 		return asText(t.Kind)
 	}
+}
+
+// mapArray keeps an array whose elements read the same in every engine.
+func (d *Dialect) mapArray(elem catalog.Type) endpoint.Mapping {
+	if !elem.Numeric() && elem.Kind != catalog.Bool && elem.Kind != catalog.Text && elem.Kind != catalog.UUID {
+		return asText(catalog.Array)
+	}
+	m := native("%s[]", d.mapType(&catalog.Column{Type: elem}).Type.Native)
+	m.Type.Rounds = false // the elements fit, as their type is the source's
+	return m
 }
 
 func mapInt(t catalog.Type) endpoint.Mapping {

@@ -32,6 +32,9 @@ type Lender interface {
 	Begin(t *testing.T, address string) (within func(context.Context) (endpoint.Target, error), run func(sql string) string)
 }
 
+// Nameless is the Harness of an engine that forgets the names of constraints.
+type Nameless interface{ ForgetsConstraintNames() }
+
 // Run runs the suite. Its tests are parallel, each with a database of its own.
 func Run(t *testing.T, h Harness) {
 	for name, test := range map[string]func(*testing.T, *database){

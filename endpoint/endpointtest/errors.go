@@ -53,7 +53,11 @@ func testRowErrors(t *testing.T, db *database) {
 	}
 	write("a taken key", row{"5", "again"})
 	wantEqual(t, "the column of a NULL", write("a NULL", row{"9999", null}).Column, "word")
-	wantEqual(t, "the constraint", write("a failed check", row{"-1", "less"}).Constraint, "not_negative")
+	constraint := "not_negative"
+	if _, nameless := db.harness.(Nameless); nameless {
+		constraint = ""
+	}
+	wantEqual(t, "the constraint", write("a failed check", row{"-1", "less"}).Constraint, constraint)
 
 	db.write(t, table, numbered(0, 1))
 	wantRowError(t, "Exec of a taken key", db.target.Exec(ctx, db.insert(table, 0)), 1)

@@ -61,8 +61,29 @@ func testTransact(t *testing.T, db *database) {
 
 func testSavepoints(t *testing.T, db *database) {
 	table := db.pairs(t, "parts")
+	if db.dialect.Traits().NoSavepoints {
+		db.failWhole(t, table)
+		return
+	}
 	must(t, "commit", db.target.Transact(t.Context(), func(s endpoint.Session) error { return db.failInParts(t, s, table) }))
 	db.wantIDs(t, table, "1,2,3,4,5,6,7")
+}
+
+// failWhole wants an inner Transact to be part of the outer one, which does not commit once that has failed.
+func (db *database) failWhole(t *testing.T, table *catalog.Table) {
+	ctx := t.Context()
+	for _, end := range []error{errWork, nil} {
+		err := db.target.Transact(ctx, func(s endpoint.Session) error {
+			must(t, "insert", s.Exec(ctx, db.insert(table, 1)))
+			wantIs(t, "the inner Transact", s.Transact(ctx, func(s endpoint.Session) error {
+				must(t, "write", load(ctx, s, table, numbered(2, 4)))
+				return end
+			}), end)
+			return nil
+		})
+		wantEqual(t, "committed", err == nil, end == nil)
+	}
+	db.wantIDs(t, table, "1,2,3")
 }
 
 // failInParts fails in every way within a savepoint, and adds a row after each.

@@ -41,6 +41,10 @@ func (p *Planner) designColumns(t *table) {
 			rule = &cast.Rule{}
 		}
 		dst.NotNull = rule.SetNotNull || src.NotNull && !rule.DropNotNull && (!src.FromType.NotNull || !p.unchanged(c))
+		if key := t.src.PrimaryKey(); p.traits.NoSavepoints && dst.NotNull && c.losesZeroDates() && (key == nil || !slices.Contains(key.Columns(), src.Name)) {
+			dst.NotNull = false
+			p.differs(t, catalog.KindColumn, src.Name, false, "it takes NULLs, which its zero dates become")
+		}
 		dst.Comment = p.comment(t, catalog.KindColumn, src.Name, src.Comment)
 		dst.Options = p.options(t, catalog.KindColumn, src.Name, src.Options, c.identity == nil)
 		if c.identity != nil && !rule.DropExtra {
@@ -182,6 +186,9 @@ func appendConstant(in *batch.Column, n *catalog.Node) error {
 func (p *Planner) designOnUpdate(c *column) {
 	e := &c.src.OnUpdate.Value
 	sql, err := p.translator(c.table, false).Value(e, c.dst.Type)
+	if p.traits.NoOnUpdate {
+		err = fmt.Errorf("%s cannot change a row as it is updated", p.design.Engine.Name)
+	}
 	if err != nil {
 		p.omit(c.table, "ON UPDATE", c.src.Name, e.SQL, "%v", err)
 		return

@@ -68,6 +68,44 @@ func (p *Planner) orderLoads() (unenforced map[*table]bool) {
 	return unenforced
 }
 
+// orderCreated makes new tables wait for their parents, where they have their foreign keys from the start. Fit has left no cycle.
+func (p *Planner) orderCreated() {
+	if p.traits.Parents != endpoint.CheckAlways {
+		return
+	}
+	for _, t := range p.created() {
+		for _, k := range t.dst.ForeignKeys {
+			if parent := p.byTarget(k.Parent); !slices.Contains(t.out.After, k.Parent) {
+				t.out.After, parent.dst.Referrers = append(t.out.After, k.Parent), append(parent.dst.Referrers, t.dst.Name)
+			}
+		}
+	}
+}
+
+func (p *Planner) byTarget(name catalog.Name) *table {
+	return p.tables[slices.IndexFunc(p.tables, func(t *table) bool { return t.dst.Name == name })]
+}
+
+// Clearings groups tables by the transactions that can empty them, in order.
+func Clearings(parents endpoint.ParentCheck, tables []*catalog.Table) (groups [][]*catalog.Table) {
+	for left := tables; len(left) > 0; {
+		var free, held []*catalog.Table
+		for _, t := range left {
+			refers := func(child *catalog.Table) bool { return child != t && slices.Contains(t.Referrers, child.Name) }
+			if parents == endpoint.CheckAlways && slices.ContainsFunc(left, refers) {
+				held = append(held, t)
+			} else {
+				free = append(free, t)
+			}
+		}
+		if free == nil {
+			free, held = held, nil
+		}
+		groups, left = append(groups, free), held
+	}
+	return groups
+}
+
 // stage sends the rows of some tables through stages, and has the last move them all.
 func (p *Planner) stage(tables ...*table) {
 	var stages []endpoint.Stage

@@ -37,19 +37,20 @@ func (p *Planner) designRefill() error {
 		after.Tables = append(after.Tables, counted)
 	}
 	if tables[0].mode == Truncate {
-		p.designClear(tables)
+		if err := p.designClear(tables); err != nil {
+			return err
+		}
 	}
 	p.plan.Statements = append(p.plan.Statements, p.Dialect.Refill(after)...)
 	return nil
 }
 
 // designClear empties tables, after all else that comes before the rows has succeeded. No other table may lose a row or a parent by it.
-func (p *Planner) designClear(tables []*table) {
+func (p *Planner) designClear(tables []*table) error {
 	var cleared []*catalog.Table
-	var names []string
 	inside := map[catalog.Name]bool{}
 	for _, t := range tables {
-		cleared, names, inside[t.dst.Name] = append(cleared, t.dst), append(names, t.dst.Name.String()), true
+		cleared, inside[t.dst.Name] = append(cleared, t.dst), true
 	}
 	quick := !p.Job.Atomic || p.traits.TransactionalDDL
 	for _, t := range cleared {
@@ -62,6 +63,22 @@ func (p *Planner) designClear(tables []*table) {
 			}
 		}
 	}
+	groups := Clearings(p.traits.Parents, cleared)
+	if p.Job.Atomic && len(groups) > 1 {
+		return Refusef("one transaction cannot hold this copy, as %s empties a table only once the tables that refer to it are committed empty; nothing was written. "+
+			"--if-exists replace swaps all tables together", p.design.Engine.Name)
+	}
+	for _, group := range groups {
+		p.plan.Statements = append(p.plan.Statements, p.clearing(group, quick))
+	}
+	return nil
+}
+
+func (p *Planner) clearing(cleared []*catalog.Table, quick bool) endpoint.Statement {
+	var names []string
+	for _, t := range cleared {
+		names = append(names, t.Name.String())
+	}
 	s := endpoint.Statement{Phase: endpoint.PhaseBefore, Step: dialect.StepClear, Object: "old rows of " + Some(names), SQL: p.Dialect.Clear(cleared, quick)}
 	if p.traits.Overlook != "" {
 		s.Setup = []string{p.traits.Overlook}
@@ -69,7 +86,7 @@ func (p *Planner) designClear(tables []*table) {
 	if slow := p.Dialect.Clear(cleared, false); !slices.Equal(slow, s.SQL) {
 		s.Fallback = slow
 	}
-	p.plan.Statements = append(p.plan.Statements, s)
+	return s
 }
 
 // withCounters returns an existing table in which each column that is numbered has an Identity, whose Next is the source's if that is further.

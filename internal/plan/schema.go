@@ -31,6 +31,7 @@ func (p *Planner) designSchema() error {
 		return err
 	}
 	p.fit()
+	p.orderCreated()
 	for _, t := range p.created() {
 		p.keepDefinition(t)
 		if err := p.checkRenumbering(t); err != nil {

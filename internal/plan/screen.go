@@ -44,8 +44,14 @@ func (p *Planner) screen(t *table, screener endpoint.Screener) *Screen {
 	into.Name, stage.For, stage.Name = t.out.Into.Name, &into, "decant_screen"
 	parents := map[catalog.Name]*catalog.Table{}
 	if t.mode.New() {
-		// These are made after the rows, as are its foreign keys.
+		// These are made after the rows, as are its foreign keys unless it waits for their parents.
 		into.Checks = slices.DeleteFunc(slices.Clone(into.Checks), func(c *catalog.Check) bool { return c.Unchecked })
+		for _, name := range t.out.After {
+			parent := *p.byTarget(name).dst
+			if parents[name] = &parent; p.replacing != nil {
+				parent.Name.Name = p.replacing.staged(catalog.KindTable, name, name.Name)
+			}
+		}
 	} else if !slices.Contains(t.out.Setup, p.traits.Overlook) {
 		for _, k := range into.ForeignKeys {
 			parents[k.Parent] = p.existing.Table(k.Parent)

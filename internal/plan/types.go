@@ -87,8 +87,10 @@ func (p *Planner) ask() (questions []Question) {
 		requests, _ := p.requests(t)
 		for i, c := range t.columns {
 			declared := c.src.Type
-			// A strict plan, a unique key and a generated column must know whether zero dates occur; all else learns it during the copy.
-			ask := !p.like && p.Dialect != nil && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || t.mode.New() && mindsNulls(t.src, c.src))
+			// A strict plan, a unique key, a generated column and a target that cannot take a write back
+			// must know whether zero dates occur; all else learns it during the copy.
+			minds := mindsNulls(t.src, c.src) || p.traits.NoSavepoints && c.src.NotNull
+			ask := !p.like && p.Dialect != nil && declared.Dated() && declared.Can(catalog.ZeroDates) && !declared.Cells && (p.Job.Strict || t.mode.New() && minds)
 			ask = ask || p.Job.Strict && p.like && declared.Kind == catalog.JSON && declared.Inexact
 			if t.mode.New() && !c.cast() {
 				ask = ask || declared.Loose && !p.like && (declared.Cells || !p.Archive) || p.Typing.WantsProfile(requests[i])

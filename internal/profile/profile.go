@@ -70,6 +70,7 @@ func (p *Profiler) addString(text []byte) {
 	case catalog.Array:
 		doc, err := value.AppendArrayJSON(p.scratch[:0], text, p.declared.Elem.Kind)
 		p.scratch, p.misfit = doc, p.misfit || err != nil
+		p.found.Nested = p.found.Nested || bytes.HasPrefix(text, []byte("{{"))
 		p.addJSON(doc)
 		p.found.Nested = p.found.Nested || bytes.HasPrefix(text, []byte("{{"))
 		if p.declared.Elem.Kind == catalog.Decimal && (bytes.Contains(text, []byte("NaN")) || bytes.Contains(text, []byte("Infinity"))) {

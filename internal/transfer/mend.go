@@ -58,7 +58,7 @@ func (r *run) spreadRestarts() {
 			restart(byName[child])
 		}
 	}
-	if r.dialect.Traits().Parents != endpoint.CheckEachStatement {
+	if !r.dialect.Traits().Parents.Firm() {
 		return
 	}
 	for _, f := range r.findings {
@@ -130,12 +130,14 @@ func (r *run) empty(ctx context.Context, tables []*plan.Table) error {
 		into[i] = t.Into
 	}
 	return r.inTarget(ctx, func() error {
-		err := r.session.Exec(ctx, r.dialect.Clear(into, alone)...)
-		if errors.Is(err, endpoint.ErrDenied) {
-			err = r.session.Exec(ctx, r.dialect.Clear(into, false)...)
-		}
-		if err != nil {
-			return fmt.Errorf("empty the tables that start again: %w", err)
+		for _, group := range plan.Clearings(r.dialect.Traits().Parents, into) {
+			err := r.session.Exec(ctx, r.dialect.Clear(group, alone)...)
+			if errors.Is(err, endpoint.ErrDenied) {
+				err = r.session.Exec(ctx, r.dialect.Clear(group, false)...)
+			}
+			if err != nil {
+				return fmt.Errorf("empty the tables that start again: %w", err)
+			}
 		}
 		return nil
 	})
@@ -151,7 +153,7 @@ func (r *run) guardReferrers(ctx context.Context, tables []*plan.Table) (alone b
 	alone = true
 	for _, t := range tables {
 		for _, other := range t.Into.Referrers {
-			if alone = alone && inside[other]; inside[other] || r.dialect.Traits().Parents != endpoint.CheckEachStatement {
+			if alone = alone && inside[other]; inside[other] || !r.dialect.Traits().Parents.Firm() {
 				continue
 			}
 			if empty, err := r.session.Empty(ctx, other); err != nil {

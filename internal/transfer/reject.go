@@ -36,7 +36,7 @@ func (a *attempt) write(ctx context.Context, tx endpoint.Session, s *stream) (ou
 	}
 	var refused int64
 	sieve := &sieve{
-		ctx: ctx, tx: tx, table: t,
+		ctx: ctx, tx: tx, table: t, final: a.dialect.Traits().NoSavepoints,
 		put: func(tx endpoint.Session, rows endpoint.Batches) (outcome, error) { return a.put(ctx, tx, t, rows) },
 		reject: func(r rejects.Reject) error {
 			refused++
@@ -132,6 +132,10 @@ func (r *run) adviseOnRow(t *plan.Table, err error) error {
 		return fmt.Errorf("%w; the table has no transactions, so a row that it refuses cannot be set aside", err)
 	case t.Cycle > 0 && refusal(err) != nil && r.rejecting():
 		return fmt.Errorf("%w; tables that refer to each other are checked as a whole, so a row that they refuse cannot be set aside", err)
+	case refusal(err) != nil && r.rejecting() && r.dialect.Traits().NoSavepoints:
+		return fmt.Errorf("%w; no query could foresee this, and the target cannot take back part of a transaction, so the row cannot be set aside", err)
+	case refusal(err) != nil && refusal(err).Orphan && t.Mode.New():
+		return fmt.Errorf("%w; --on-error reject sets such rows aside, and --without foreign-keys keeps them", err)
 	case misfit(err) || refusal(err) != nil && t.Cycle == 0 && !t.Into.NoRollback && !r.rejecting():
 		return fmt.Errorf("%w; --on-error reject sets such rows aside", err)
 	}

@@ -39,7 +39,7 @@ func (s *sieve) settle() error {
 			rows[i] = from + i
 		}
 		var err error
-		for round := 0; round < screenRounds && len(rows) >= fewestScreened && s.screens() && err == nil; round++ {
+		for round := 0; s.worthScreening(round, len(rows)) && err == nil; round++ {
 			rows, err = s.screenRound(rows)
 		}
 		if err == nil {
@@ -50,6 +50,11 @@ func (s *sieve) settle() error {
 		}
 	}
 	return nil
+}
+
+// worthScreening may go on while rows are left, as each round settles at least the first.
+func (s *sieve) worthScreening(round, rows int) bool {
+	return s.screens() && (s.final && rows > 0 || round < screenRounds && rows >= fewestScreened)
 }
 
 func (s *sieve) screens() bool { return s.table.Screen != nil && !s.unusable }
@@ -83,8 +88,8 @@ func (s *sieve) screenRound(rows []int) (repeats []int, err error) {
 
 // trusts has the target confirm the first row that a rule finds: a setting may have switched the rule off.
 func (s *sieve) trusts(rule *endpoint.Rule, row int) (bool, error) {
-	if trusted, tested := s.trusted[rule]; tested {
-		return trusted, nil
+	if trusted, tested := s.trusted[rule]; tested || s.final {
+		return trusted || s.final, nil
 	}
 	err := s.tx.Transact(s.ctx, func(tx endpoint.Session) error {
 		if _, err := s.put(tx, s.pick([]int{row})); err != nil {
@@ -140,12 +145,15 @@ func (s *sieve) screen(rows endpoint.Batches, whole bool) (verdicts, error) {
 				return err
 			}
 		}
+		if s.final {
+			return tx.Exec(s.ctx, screen.Stage.Drop...)
+		}
 		return errUndo
 	})
 	switch {
-	case errors.Is(err, errUndo):
+	case err == nil || errors.Is(err, errUndo):
 		return found, nil
-	case endsTransaction(err) || s.ctx.Err() != nil:
+	case s.final || endsTransaction(err) || s.ctx.Err() != nil:
 		return nil, err
 	}
 	// A value that its type refuses spoils only the screening of these rows.

@@ -23,6 +23,8 @@ type sieve struct {
 	ctx   context.Context
 	tx    endpoint.Session
 	table *plan.Table
+	// final means that no write can be taken back: only the screen finds bad rows, and a refusal is an error.
+	final bool
 	// put writes rows, and reject is given each that is refused.
 	put    func(endpoint.Session, endpoint.Batches) (outcome, error)
 	reject func(rejects.Reject) error
@@ -58,7 +60,7 @@ func (s *sieve) run(rows endpoint.Batches) error {
 		case s.held.rows > 0:
 			// Rows keep their order behind those that wait: it decides between two with one key.
 			err = endpoint.Each(in, s.held.add)
-		case wary:
+		case wary || s.final && s.screens():
 			err = s.sortOut(in)
 		default:
 			var refused *endpoint.RowError
@@ -69,7 +71,7 @@ func (s *sieve) run(rows endpoint.Batches) error {
 		if err != nil {
 			return err
 		}
-		if size = min(2*size, mostWindow); wary && s.refusals == before {
+		if size = min(2*size, mostWindow); wary && s.refusals == before && !s.final {
 			size = leastWindow
 		}
 		wary = s.refusals > before
@@ -91,7 +93,7 @@ func (s *sieve) try(rows endpoint.Batches) (*endpoint.RowError, error) {
 		o, err = s.put(tx, rows)
 		return err
 	})
-	if refused := refusal(err); refused != nil {
+	if refused := refusal(err); refused != nil && !s.final {
 		s.refusals++
 		return refused, nil
 	}
