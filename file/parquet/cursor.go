@@ -10,6 +10,8 @@ import (
 	pq "github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 	pqfile "github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
+	"github.com/apache/arrow-go/v18/parquet/schema"
 )
 
 // cursorLevels is how many values of a column are decoded at a time.
@@ -56,14 +58,19 @@ func (f *file) cursor(ctx context.Context, group, leaf int, readAhead int64) (*c
 	if start < 0 || start > f.Size() || meta.TotalCompressedSize < 0 || meta.TotalCompressedSize > f.Size()-start {
 		return nil, damaged("a column passes the end of the file")
 	}
-	// Old versions of parquet-mr left the dictionary's header out of the size.
-	const slack = 100
+	var slack int64
+	if f.footer.WriterVersion().LessThan(metadata.Parquet816FixedVersion) {
+		slack = 100 // old versions of parquet-mr left the dictionary's header out of the size
+	}
 	p := &pages{
 		ctx: ctx, file: f, column: column, codec: compress.Compression(meta.Codec), left: meta.NumValues,
-		offset: start, end: min(start+meta.TotalCompressedSize+slack, f.Size()), readAhead: readAhead,
+		offset: start, end: min(start+meta.TotalCompressedSize+slack, f.Size()), readAhead: readAhead, own: f.own(),
+	}
+	for _, encoding := range meta.Encodings {
+		p.encodings = append(p.encodings, pq.Encoding(encoding))
 	}
 	c := &cursor{pages: p, left: meta.NumValues, present: column.MaxDefinitionLevel(), defs: make([]int16, cursorLevels), reps: make([]int16, cursorLevels)}
-	c.column = pqfile.NewColumnReader(column, p, memory.DefaultAllocator, &sync.Pool{New: func() any { return memory.NewResizableBuffer(memory.DefaultAllocator) }})
+	c.column = newColumnReader(column, p)
 	switch r := c.column.(type) {
 	case *pqfile.BooleanColumnChunkReader:
 		fetchNumbers(c, r.ReadBatch, func(v bool) int64 {
@@ -92,6 +99,11 @@ func (f *file) cursor(ctx context.Context, group, leaf int, readAhead int64) (*c
 	return c, nil
 }
 
+func newColumnReader(column *schema.Column, pages pqfile.PageReader) pqfile.ColumnChunkReader {
+	buffers := &sync.Pool{New: func() any { return memory.NewResizableBuffer(memory.DefaultAllocator) }}
+	return pqfile.NewColumnReader(column, pages, memory.DefaultAllocator, buffers)
+}
+
 type batchReader[T any] func(n int64, values []T, defs, reps []int16) (int64, int, error)
 
 func fetchNumbers[T any](c *cursor, read batchReader[T], number func(T) int64) {
@@ -110,7 +122,7 @@ func fetchStrings[T any](c *cursor, read batchReader[T], bytes func(*T) []byte) 
 	values := make([]T, cursorLevels)
 	c.strings = make([][]byte, cursorLevels)
 	c.fetch = func() (int64, int, error) {
-		// Some decoders write into what they are given, which may be a dictionary's.
+		// Some decoders write into what they are given, which may be a dictionary's. And a big page is not to be kept alive.
 		clear(values)
 		clear(c.strings)
 		levels, n, err := read(cursorLevels, values, c.defs, c.reps)
@@ -143,7 +155,7 @@ func (c *cursor) refill() bool {
 	case err != nil:
 		c.err = damaged("%v", err)
 	case levels == 0 || values != 0:
-		c.err = damaged("a page has fewer values than it says")
+		c.err = errFewValues
 	default:
 		c.at, c.end, c.next, c.left = 0, int(levels), 0, c.left-levels
 	}

@@ -74,7 +74,7 @@ func (f *file) load() (err error) {
 func (f *file) restoreTypes() {
 	var fields []batch.Field
 	text := f.footer.KeyValueMetadata().FindValue(typesKey)
-	if f.footer.GetCreatedBy() != createdBy || text == nil || json.Unmarshal([]byte(*text), &fields) != nil {
+	if !f.own() || text == nil || json.Unmarshal([]byte(*text), &fields) != nil {
 		return
 	}
 	for _, field := range fields {
@@ -83,6 +83,8 @@ func (f *file) restoreTypes() {
 		}
 	}
 }
+
+func (f *file) own() bool { return f.footer.GetCreatedBy() == createdBy }
 
 func (f *file) column(name string) *node { return f.byName[name] }
 

@@ -2,11 +2,11 @@ package parquet
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow/memory"
 	pq "github.com/apache/arrow-go/v18/parquet"
@@ -14,6 +14,8 @@ import (
 	pqfile "github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 )
+
+var errFewValues = damaged("a page has fewer values than it says")
 
 // pages hands the library the pages of one column of a row group, checked and unpacked.
 type pages struct {
@@ -24,6 +26,9 @@ type pages struct {
 	file   io.ReaderAt
 	column *schema.Column
 	codec  compress.Compression
+	// own means that decant wrote the file. No checksum covers a header, but then the footer's encodings are sure to be all.
+	own       bool
+	encodings []pq.Encoding
 	// ahead is what has been read before offset and not yet used. Nothing is read from end on, and readAhead bytes at a time.
 	offset, end, readAhead int64
 	ahead, buffer          []byte
@@ -94,7 +99,9 @@ func (p *pages) read() error {
 	switch {
 	case err != nil:
 		return err
-	case int64(h.packedSize-int32(len(p.ahead))) > p.end-p.offset:
+	case p.own && (!h.hasCRC || !slices.Contains(p.encodings, h.encoding) || h.typ == dataPage && h.defEncoding != pq.Encodings.RLE):
+		return damaged("the header of a page does not match the footer")
+	case int64(h.packedSize)-int64(len(p.ahead)) > p.end-p.offset:
 		return damaged("a page passes the end of its column")
 	case max(h.size, h.packedSize) > maxPageBytes:
 		return fmt.Errorf("a page passes decant's limit of %d MiB", maxPageBytes>>20)
@@ -128,8 +135,13 @@ func (p *pages) read() error {
 	if err := unpack(codec, data[levels:], packed[levels:]); err != nil {
 		return fmt.Errorf("a page cannot be unpacked: %w", err)
 	}
-	if !p.credible(h, data) {
-		return damaged("a page has fewer values than it says")
+	if h.typ == dictionaryPage && int64(h.values)*int64(leastBytes(p.column)) > int64(len(data)) {
+		return errFewValues
+	}
+	if h.typ != dictionaryPage && h.values > 0 && isDelta(h.encoding) {
+		if data, err = prepareDeltas(p.column, &h, data); err != nil {
+			return err
+		}
 	}
 	switch buffer := memory.NewBufferBytes(data); {
 	case h.typ == dictionaryPage:
@@ -143,51 +155,13 @@ func (p *pages) read() error {
 	return nil
 }
 
-// credible checks the counts in a page that the library allocates by.
-func (p *pages) credible(h header, data []byte) bool {
-	switch {
-	case h.typ == dictionaryPage:
-		least := p.column.PhysicalType().ByteSize()
-		if p.column.PhysicalType() == pq.Types.ByteArray {
-			least = 4
-		} else if p.column.PhysicalType() == pq.Types.FixedLenByteArray {
-			least = p.column.TypeLength()
-		}
-		return int64(h.values)*int64(max(least, 1)) <= int64(len(data))
-	case h.encoding != pq.Encodings.DeltaBinaryPacked && h.encoding != pq.Encodings.DeltaLengthByteArray && h.encoding != pq.Encodings.DeltaByteArray:
-		return true
+// leastBytes is the least that a value takes in a dictionary.
+func leastBytes(column *schema.Column) int {
+	switch column.PhysicalType() {
+	case pq.Types.Boolean:
+		return 1
+	case pq.Types.FixedLenByteArray:
+		return max(column.TypeLength(), 1)
 	}
-	t := thrift{rest: data[h.defBytes+h.repBytes:]}
-	for _, level := range []struct {
-		most     int16
-		encoding pq.Encoding
-	}{{p.column.MaxRepetitionLevel(), h.repEncoding}, {p.column.MaxDefinitionLevel(), h.defEncoding}} {
-		if h.typ == dataPage && level.most > 0 {
-			if level.encoding != pq.Encodings.RLE || len(t.rest) < 4 {
-				return false
-			}
-			t.drop(4 + uint64(binary.LittleEndian.Uint32(t.rest)))
-		}
-	}
-	return len(t.rest) == 0 || credibleDeltas(&t, h.values) && (h.encoding != pq.Encodings.DeltaByteArray || credibleDeltas(&t, h.values))
-}
-
-// credibleDeltas skips integers in the DELTA_BINARY_PACKED encoding.
-func credibleDeltas(t *thrift, most int32) bool {
-	const biggestBlock = 1 << 20
-	block, miniblocks, count := t.uvarint(), t.uvarint(), t.uvarint()
-	if t.int(); block > biggestBlock || miniblocks == 0 || miniblocks > block || count > uint64(most) {
-		return false
-	}
-	for left := int64(count) - 1; left > 0 && t.err == nil; {
-		t.int()
-		widths := t.rest
-		t.drop(miniblocks)
-		for i := 0; uint64(i) < miniblocks && left > 0 && t.err == nil; i++ {
-			// Some writers do not pad the last miniblock.
-			t.drop(min(uint64(widths[i])*(block/miniblocks)/8, uint64(len(t.rest))))
-			left -= int64(block / miniblocks)
-		}
-	}
-	return t.err == nil
+	return 4
 }

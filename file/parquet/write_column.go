@@ -146,23 +146,23 @@ func (w *columnWriter) seal(codec compress.Compression, s *scratch) error {
 		return errors.New("a value is too big for a page")
 	}
 
-	body := page
-	if codec != compress.Codecs.Uncompressed {
-		body = pack(codec, s.packed, page)
+	// The buffers are used again, unless a big value has blown them up.
+	body, big := page, cap(page) > 8*pageBytes
+	switch plain := codec == compress.Codecs.Uncompressed; {
+	case !plain && big:
+		body = pack(codec, nil, page)
+	case !plain:
+		s.packed = pack(codec, s.packed, page)
+		body = bytes.Clone(s.packed)
+	case !big:
+		body = bytes.Clone(page)
 	}
 	head := appendHeader(nil, len(w.defs), len(page), body)
 	w.size, w.packedSize = w.size+int64(len(head)+len(page)), w.packedSize+int64(len(head)+len(body))
 	w.levels, w.nulls = w.levels+int64(len(w.defs)), w.nulls+int64(len(w.defs)-bytes.Count(w.defs, []byte{present}))
 
-	// The buffers are used again, unless a big value has blown them up.
-	w.values, w.defs, w.reps = page[:0], w.defs[:0], w.reps[:0]
-	if cap(page) > 8*pageBytes {
+	if w.values, w.defs, w.reps = page[:0], w.defs[:0], w.reps[:0]; big {
 		w.values, w.defs, w.reps = nil, nil, nil
-	} else {
-		if codec != compress.Codecs.Uncompressed {
-			s.packed = body
-		}
-		body = bytes.Clone(body)
 	}
 	w.pieces = append(w.pieces, head, body)
 	return nil
