@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"regexp"
 	"strings"
 
 	"github.com/decantdb/decant/batch"
@@ -316,9 +317,13 @@ func (c *column) settleFlaws() {
 	}
 }
 
+var nanoseconds = regexp.MustCompile(`:\d\d\.\d{7}`)
+
 // judgeFlaw says whether a flaw goes to the target as it is, or as NULL, or is an error.
 func (c *column) judgeFlaw(text string) (keep bool, err error) {
 	switch {
+	case nanoseconds.MatchString(text):
+		return false, errNanoseconds
 	case !c.Read.Can(catalog.ZeroDates):
 		return false, errBeyondRange
 	case c.Write.Can(catalog.ZeroDates):

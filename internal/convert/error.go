@@ -15,6 +15,7 @@ import (
 // Reasons. Each follows the value in a sentence.
 var (
 	errBeyondRange  = errors.New("is beyond the range of dates that decant converts")
+	errNanoseconds  = errors.New("is finer than a microsecond")
 	errPartlyZero   = errors.New("is a date with a zero part")
 	errNoSuchDate   = errors.New("is not a date of the calendar")
 	errNull         = errors.New("is not allowed in the target column")
