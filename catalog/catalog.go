@@ -103,6 +103,11 @@ func (n Name) String() string {
 	return n.Schema + "." + n.Name
 }
 
+// Folded returns the name in lower case, to match it without case.
+func (n Name) Folded() Name {
+	return Name{Schema: strings.ToLower(n.Schema), Name: strings.ToLower(n.Name)}
+}
+
 // A Sequence hands out numbers: on its own, or behind an identity column.
 type Sequence struct {
 	Name Name `json:"name,omitzero"`

@@ -65,13 +65,22 @@ func (q Quoter) SameKey(s endpoint.Stage) string {
 }
 
 // Overwrites writes what an upsert sets from the row s, with prefix before each column, or nothing.
-// The key is among it if text that matches may yet differ, as in its case.
+// The key is among it if values that match may yet differ, as in their case or their zeros.
 func (q Quoter) Overwrites(s endpoint.Stage, prefix string) string {
 	columns := slices.DeleteFunc(slices.Clone(s.Columns), func(name string) bool {
-		c := s.For.Column(name)
-		return s.Mode != job.Upsert || slices.Contains(s.Key, name) && c.Collation.Fold == catalog.FoldNone && !c.Collation.Pad
+		return s.Mode != job.Upsert || slices.Contains(s.Key, name) && spelledOneWay(s.For.Column(name))
 	})
 	return Join(columns, func(name string) string { return prefix + q.Quote(name) + " = s." + q.Quote(name) })
+}
+
+func spelledOneWay(c *catalog.Column) bool {
+	switch c.Type.Kind {
+	case catalog.Decimal:
+		return c.Type.Precision > 0
+	case catalog.Float, catalog.Interval, catalog.JSON, catalog.Array, catalog.Other, catalog.Dynamic:
+		return false
+	}
+	return c.Collation.Fold == catalog.FoldNone && !c.Collation.Pad
 }
 
 // Winner writes the aggregate that picks, among a stage's rows with one key, the Order of the one that counts.

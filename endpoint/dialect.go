@@ -50,6 +50,12 @@ type Dialect interface {
 	Publisher
 }
 
+// A Locator is a Dialect with schemas.
+type Locator interface {
+	// Locate returns a query for the schemas that have a table whose name starts with prefix, which has only letters and underscores.
+	Locate(prefix string) string
+}
+
 // An Owner is a Dialect whose tables belong to a user.
 type Owner interface {
 	// Trusted returns a query that finds a row if the table's owner can already do all that this user can.

@@ -40,6 +40,24 @@ func TestHooks(t *testing.T) {
 	})
 }
 
+func TestAHooksPasswordIsNotQuoted(t *testing.T) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+		_, err := tryCopy(t, database(t, testdb.SQLite, people), testdb.New(t, e), decant.Job{Before: []string{"UPDATE t SET password 'hunter2'"}})
+		if wantError(t, err, "statement 1 of --before"); strings.Contains(err.Error(), "hunter2") {
+			t.Error(err)
+		}
+	})
+}
+
+func TestResumeRunsNoHookOnAFinishedTarget(t *testing.T) {
+	t.Parallel()
+	source, target := shelves(t, testdb.SQLite), database(t, testdb.SQLite, "CREATE TABLE log (n int)")
+	for range 2 {
+		mustCopy(t, source, target, decant.Job{Resume: true, Before: []string{"INSERT INTO log VALUES (1)"}})
+	}
+	expect(t, target, "SELECT n FROM log", "1")
+}
+
 func TestHooksHaveForeignKeysOn(t *testing.T) {
 	onEach(t, mysqlFamily, func(t *testing.T, e testdb.Engine) {
 		source := database(t, testdb.SQLite, people)

@@ -73,6 +73,14 @@ func TestUpsertMatchesByItsKeyAlone(t *testing.T) {
 	})
 }
 
+func TestUpsertTakesTheSourcesSpellingOfAKey(t *testing.T) {
+	t.Parallel()
+	const table = "CREATE TABLE t (k numeric PRIMARY KEY);"
+	target := database(t, testdb.Postgres, table+"INSERT INTO t VALUES (1.0)")
+	mustCopy(t, database(t, testdb.Postgres, table+"INSERT INTO t VALUES (1.00)"), target, decant.Job{IfExists: job.Upsert, Verify: true})
+	expect(t, target, "TABLE t", "1.00")
+}
+
 func TestWhichRowOfAKeyCounts(t *testing.T) {
 	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
 		const log = "CREATE TABLE log (shop text, k int, n int);"

@@ -332,7 +332,7 @@ func TestResumeFromVersion1(t *testing.T) {
 func ledgerOf(t *testing.T, db *testdb.DB) string {
 	t.Helper()
 	tables := tablesOf(t, db)
-	at := slices.IndexFunc(tables, func(name string) bool { return strings.HasPrefix(name, "decant_ledger_") })
+	at := slices.IndexFunc(tables, func(name string) bool { return strings.HasPrefix(name, "decant_ledger") })
 	if at < 0 {
 		t.Fatalf("there is no ledger among %q", tables)
 	}

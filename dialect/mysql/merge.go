@@ -3,6 +3,7 @@ package mysql
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
@@ -12,6 +13,11 @@ import (
 // Rename names the schema twice, or the table would move to the current one.
 func (d *Dialect) Rename(table catalog.Name, to string) string {
 	return "ALTER TABLE " + d.Qualify(table) + " RENAME TO " + d.Qualify(catalog.Name{Schema: table.Schema, Name: to})
+}
+
+// Locate finds the databases with such a table. Names alone are listed without opening any.
+func (d *Dialect) Locate(prefix string) string {
+	return "SELECT DISTINCT TABLE_SCHEMA FROM information_schema.TABLES WHERE TABLE_NAME LIKE " + String(strings.ReplaceAll(prefix, "_", "|_")+"%") + " ESCAPE '|'"
 }
 
 // Clear takes for granted that foreign keys are off, so that nothing cascades.

@@ -11,7 +11,13 @@ import (
 var _ interface {
 	endpoint.Relaxer
 	endpoint.Owner
+	endpoint.Locator
 } = (*Dialect)(nil)
+
+// Locate finds the schemas with such a table.
+func (d *Dialect) Locate(prefix string) string {
+	return "SELECT DISTINCT n.nspname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace WHERE c.relkind = 'r' AND c.relname ~ " + String("^"+prefix)
+}
 
 // Trusted accepts the table of this user, of one who may become this user, and of a superuser. One that is gone is no danger.
 func (d *Dialect) Trusted(table catalog.Name) string {

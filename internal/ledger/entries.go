@@ -37,6 +37,9 @@ func Hook(position int, sql string) string {
 // Cuts is the entry with the Pieces of one of the plan's tables that has several.
 func Cuts(table int) string { return fmt.Sprint("cuts/", table) }
 
+// MoreCuts is one of the entries, from 1, in which a long list of Pieces goes on.
+func MoreCuts(table, n int) string { return fmt.Sprint(Cuts(table), "/", n) }
+
 // Rows is the entry of a piece, with its Tallies. A cycle has one, as the first piece of its first table.
 func Rows(table, piece int) string { return fmt.Sprint(RowsPrefix, table, "/", piece) }
 

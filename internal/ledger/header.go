@@ -24,6 +24,8 @@ type Header struct {
 	Run     string    `json:"run"`
 	Started time.Time `json:"started"`
 	Job     Job       `json:"job"`
+	// Rejecting means that the plan is one that can set bad rows aside.
+	Rejecting bool `json:"rejecting,omitempty"`
 	// Shape is a digest of the source's tables and columns.
 	Shape string `json:"shape"`
 	// Probes are the scans on which the plan rests.

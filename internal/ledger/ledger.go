@@ -32,6 +32,8 @@ type Ledger struct {
 	// Table is where it is kept.
 	Table  catalog.Name
 	Header Header
+	// Unfenced means that a takeover could not shut out the earlier process.
+	Unfenced bool
 
 	dialect endpoint.Dialect
 	mu      sync.Mutex
@@ -84,6 +86,18 @@ func (l *Ledger) Amend(ctx context.Context, s endpoint.Session, entry string, da
 		return nil
 	}
 	return l.exec(ctx, s, fmt.Sprintf("UPDATE %s SET %s = %s WHERE %s = %s", l.table(), l.dialect.Quote(dataColumn), l.text(encode(data)), l.dialect.Quote(entryColumn), l.literal(entry)))
+}
+
+// Check returns ErrTakenOver if the ledger is no longer this run's.
+func (l *Ledger) Check(ctx context.Context, s endpoint.Session) error {
+	if !l.Durable() {
+		return nil
+	}
+	_, err := s.Empty(ctx, l.Table)
+	if errors.Is(err, endpoint.ErrMissing) {
+		return ErrTakenOver
+	}
+	return err
 }
 
 // Committed takes note that the transaction which wrote an entry has committed.

@@ -39,18 +39,19 @@ var (
 	ErrNewer = errors.New("a later release of decant wrote it")
 )
 
+// SpanningPrefix starts the name of a ledger whose run also writes to other schemas, and has to be found from there.
+const SpanningPrefix = "decant_ledgers_"
+
 // A name has a digest of the job, then a random part that changes with each takeover.
-var namePattern = regexp.MustCompile(`^` + plan.LedgerPrefix + `([0-9a-f]{8})_[a-z2-7]{8}$`)
+var namePattern = regexp.MustCompile(`^decant_ledgers?_([0-9a-f]{8})_[a-z2-7]{8}$`)
 
 // Is reports whether a table is named like a ledger.
 func Is(table catalog.Name) bool { return namePattern.MatchString(table.Name) }
 
 // Owns reports whether a ledger's name shows it to be one of this job's.
-func (j *Job) Owns(table catalog.Name) bool { return strings.HasPrefix(table.Name, j.prefix()) }
+func (j *Job) Owns(table catalog.Name) bool { return strings.Contains(table.Name, "_"+j.digest()+"_") }
 
-func (j *Job) prefix() string {
-	return plan.LedgerPrefix + Digest([]any{j.Address, j.Flags})[:8] + "_"
-}
+func (j *Job) digest() string { return Digest([]any{j.Address, j.Flags})[:8] }
 
 // Random returns a short name that is new.
 func Random() string { return strings.ToLower(rand.Text()[:8]) }
@@ -59,7 +60,11 @@ func Random() string { return strings.ToLower(rand.Text()[:8]) }
 func Create(ctx context.Context, s endpoint.Session, d endpoint.Dialect, schema string, header Header) (*Ledger, error) {
 	header.Version = Version
 	l, packed := InMemory(header), header.pack()
-	l.dialect, l.Table = d, catalog.Name{Schema: schema, Name: header.Job.prefix() + Random()}
+	prefix := "decant_ledger_"
+	if header.Claims(func(table catalog.Name) bool { return table.Schema != schema }) {
+		prefix = SpanningPrefix
+	}
+	l.dialect, l.Table = d, catalog.Name{Schema: schema, Name: prefix + header.Job.digest() + "_" + Random()}
 	sealed := seal{Version: Version, Digest: digest(packed)}
 	statements := l.definition(sealed.Digest)
 	for i, piece := range slices.Collect(slices.Chunk(packed, headerPiece)) {
@@ -150,7 +155,7 @@ func (l *Ledger) Takeover() func(context.Context, endpoint.Session) error {
 		}
 		switch err := s.Exec(ctx, l.dialect.Rename(from, to.Name)); {
 		case errors.Is(err, endpoint.ErrDenied):
-			// Each entry still fences its own work.
+			l.Unfenced = true // each entry still fences its own work
 		case err == nil, errors.Is(err, endpoint.ErrMissing), errors.Is(err, endpoint.ErrExists): // an attempt whose answer was lost may have renamed it
 			l.Table = to
 		default:

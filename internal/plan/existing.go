@@ -42,9 +42,7 @@ func (p *Planner) counterparts(existing *catalog.Catalog) map[*table]*catalog.Ta
 	found, taken := map[*table]*catalog.Table{}, map[*catalog.Table]bool{}
 	for _, key := range []func(catalog.Name) catalog.Name{
 		func(n catalog.Name) catalog.Name { return n },
-		func(n catalog.Name) catalog.Name {
-			return catalog.Name{Schema: strings.ToLower(n.Schema), Name: strings.ToLower(n.Name)}
-		},
+		catalog.Name.Folded,
 	} {
 		free := map[catalog.Name][]*catalog.Table{}
 		for _, e := range existing.Tables {

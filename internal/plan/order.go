@@ -48,7 +48,9 @@ func (p *Planner) orderLoads() (unenforced map[*table]bool) {
 		for _, t := range group {
 			unenforced[t] = p.traits.Parents == endpoint.CheckNever || p.traits.Parents == endpoint.CheckEachRow && circular
 			if t.out.Whole = together; p.traits.Parents == endpoint.CheckEachRow {
-				t.out.Setup = []string{map[bool]string{false: p.traits.Enforce, true: p.traits.Overlook}[circular]}
+				if t.out.Setup = []string{p.traits.Enforce}; circular {
+					t.out.Setup = []string{p.traits.Overlook}
+				}
 			}
 			for _, parent := range parents[t] {
 				if !slices.Contains(group, parent) && !slices.Contains(t.out.After, parent.dst.Name) {

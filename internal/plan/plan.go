@@ -34,15 +34,15 @@ type Plan struct {
 	// Archive is the structure that a package keeps.
 	Archive *catalog.Catalog `json:"-"`
 	// Conditions are what the rows in the target must meet before anything is written.
-	Conditions []Condition `json:"-"`
+	Conditions []Condition `json:"conditions,omitempty"`
 }
 
 // A Condition fails if its table has a row, or else if its query finds one.
 type Condition struct {
-	Table catalog.Name
-	Query string
+	Table catalog.Name `json:"table"`
+	Query string       `json:"query,omitempty"`
 	// Refusal is a format that takes the names of all tables that fail for this reason.
-	Refusal string
+	Refusal string `json:"refusal"`
 }
 
 // A Mode is what a copy does with one table of the target.

@@ -23,6 +23,8 @@ type Inputs struct {
 	Typing  endpoint.Typing
 	// Archive means that such a target keeps the source's structure.
 	Archive bool
+	// Run makes the names under which tables are staged differ from those of any other run.
+	Run string
 	// Scripted means that the rows become statements in files.
 	Scripted bool
 	// Schema is the target's default schema.

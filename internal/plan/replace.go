@@ -23,6 +23,7 @@ type replacement struct {
 	// spare hands out the names that things have for a while, and aliases holds them.
 	spare   *namer
 	aliases map[alias]string
+	run     string
 	// kept are the sequences that stay, with the source's counters.
 	kept []*catalog.Sequence
 }
@@ -36,7 +37,7 @@ type alias struct {
 
 // vacate takes the old tables and all that is theirs out of the planner's sight, so that their successors get the names of a first copy.
 func (p *Planner) vacate() error {
-	r := &replacement{whole: p.existing, gone: map[catalog.Ref]bool{}, spare: p.names, aliases: map[alias]string{}}
+	r := &replacement{whole: p.existing, gone: map[catalog.Ref]bool{}, spare: p.names, aliases: map[alias]string{}, run: p.Run}
 	for _, t := range p.tables {
 		if t.old == nil {
 			continue
@@ -130,7 +131,7 @@ func (r *replacement) alias(a alias) string {
 	}
 	// Engines derive further names from a table's, which must fit as well.
 	const room = 24
-	wish := fmt.Sprintf("%s%08x", a.prefix, crc32.ChecksumIEEE(fmt.Append(nil, a.kind, a.owner, a.name)))
+	wish := fmt.Sprintf("%s%08x", a.prefix, crc32.ChecksumIEEE(fmt.Append(nil, r.run, a.kind, a.owner, a.name)))
 	if a.name != "" {
 		wish = r.spare.cut(wish+"_"+a.name, room)
 	}

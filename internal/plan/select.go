@@ -64,11 +64,8 @@ func globs(flag string, texts []string, relations []endpoint.Relation) (filters 
 	return filters
 }
 
-// LedgerPrefix starts the name of a run's ledger.
-const LedgerPrefix = "decant_ledger_"
-
 // workTable matches the tables that an unfinished copy has in its target, which are no part of the user's data.
-var workTable = regexp.MustCompile(`^decant_(ledger_[0-9a-f]{8}_[a-z2-7]{8}|(new|old)_[0-9a-f]{8}(_(?s:.*))?)$`)
+var workTable = regexp.MustCompile(`^decant_(ledgers?_[0-9a-f]{8}_[a-z2-7]{8}|(new|old)_[0-9a-f]{8}(_(?s:.*))?)$`)
 
 // Select applies a valid job's filters. A partition goes with its table.
 func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {

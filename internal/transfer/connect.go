@@ -8,6 +8,7 @@ import (
 
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/cast"
+	"github.com/decantdb/decant/internal/ledger"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
 )
@@ -38,7 +39,9 @@ func (r *run) connect(ctx context.Context) error {
 // parse finds all that is wrong with the job itself, before any connection is made.
 func (r *run) parse() (err error) {
 	in, lent := &r.inputs, r.options.Transaction != nil
-	in.Job = r.job
+	if in.Job = r.job; in.Run == "" && !r.dry {
+		in.Run = ledger.Random()
+	}
 	if lent && (r.job.Target != "" || r.job.Resume || r.job.Verify || len(r.job.TargetSettings) > 0) {
 		return job.Usagef("a copy within the caller's transaction takes no Target, TargetSettings, Resume or Verify")
 	}

@@ -53,6 +53,9 @@ func (r *run) begin(ctx context.Context) error {
 		return err
 	case !found:
 		// The earlier run's ledger shows that it got past these.
+		if err := r.endedBeforeHooks(ctx); err != nil {
+			return err
+		}
 		if err := r.runBefore(ctx); err != nil {
 			return err
 		}
@@ -97,7 +100,7 @@ func (r *run) regroup(ctx context.Context) error {
 		return err
 	}
 	r.settleDoubts()
-	r.resumed, r.findings = true, nil
+	r.resumed, r.findings, r.stood = true, nil, nil
 	err := r.renewSnapshot(ctx)
 	if err == nil {
 		r.findings, err = r.survey(ctx)
@@ -190,7 +193,7 @@ func (r *run) checkRows(ctx context.Context) error {
 }
 
 func (r *run) header() ledger.Header {
-	return ledger.Header{Run: ledger.Random(), Started: time.Now().UTC(), Job: r.identify(), Shape: r.shape(), Probes: r.probes, Plan: r.plan}
+	return ledger.Header{Run: r.inputs.Run, Rejecting: r.rejecting(), Started: time.Now().UTC(), Job: r.identify(), Shape: r.shape(), Probes: r.probes, Plan: r.plan}
 }
 
 // openLedger gives the run's ledger a table beside the first that it writes, unless this user may not create one.

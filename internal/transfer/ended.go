@@ -1,10 +1,12 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
@@ -31,8 +33,7 @@ func (r *run) resumeWithoutLedger(ctx context.Context, planning error) error {
 	case err != nil:
 		return err
 	case all && (exists || !none):
-		r.notice("there is no unfinished copy to resume, and the target has all of the source's rows, so nothing was done")
-		return errNothingLeft
+		return r.nothingLeft()
 	case exists:
 		return plan.Refusef("there is no unfinished copy to resume, and the target's rows differ from the source's: %v", refused)
 	case !none:
@@ -40,6 +41,26 @@ func (r *run) resumeWithoutLedger(ctx context.Context, planning error) error {
 			"decant verify --if-exists append shows which are missing. To append all rows, leave out --resume")
 	}
 	return nil
+}
+
+func (r *run) nothingLeft() error {
+	r.notice("there is no unfinished copy to resume, and the target has all of the source's rows, so nothing was done")
+	return errNothingLeft
+}
+
+// endedBeforeHooks keeps the hooks of a job to resume from running against a target that it has finished.
+func (r *run) endedBeforeHooks(ctx context.Context) error {
+	if err := r.inspect(ctx); err != nil || !r.job.Resume || len(r.job.Before) == 0 || r.job.Only == job.OnlySchema {
+		return err
+	}
+	writes := r.writes()
+	if mode := cmp.Or(r.job.IfExists, job.Fail); mode != job.Fail && mode != job.Append || !slices.ContainsFunc(r.existing.Tables, func(t *catalog.Table) bool { return writes(t.Name) }) {
+		return nil
+	}
+	if all, none, err := r.findRows(ctx); err != nil || !all || none {
+		return err
+	}
+	return r.nothingLeft()
 }
 
 // mayDouble reports whether the plan appends to a table that has rows.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/internal/event"
@@ -90,7 +91,7 @@ func (r *run) checkOccupied(ctx context.Context) (err error) {
 	}
 	if r.occupied && (mode == "" || mode == job.Fail) {
 		return &plan.RefusedError{Exists: r.layout.Typing != nil, Reason: fmt.Sprintf("the target %s exists; nothing was written. Choose what becomes of it with --if-exists replace or skip%s",
-			r.targetAddress, map[bool]string{false: " or append"}[r.layout.Archive || r.layout.Typing == nil])}
+			r.targetAddress, dialect.If(!r.layout.Archive && r.layout.Typing != nil, ", or add to it with append"))}
 	}
 	return nil
 }
@@ -99,7 +100,9 @@ func (r *run) checkOccupied(ctx context.Context) (err error) {
 func (r *run) fitToSink(p *plan.Plan) {
 	for _, t := range p.Tables {
 		if t.Whole = r.layout.Whole || !r.layout.Parallel; r.occupied {
-			t.Mode = map[bool]plan.Mode{false: plan.Replace, true: plan.Append}[r.job.IfExists == job.Append]
+			if t.Mode = plan.Replace; r.job.IfExists == job.Append {
+				t.Mode = plan.Append
+			}
 		}
 	}
 }

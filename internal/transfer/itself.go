@@ -13,7 +13,7 @@ func (r *run) refuseItself(targets []catalog.Name) error {
 	source := r.inputs.Source
 	key := func(name catalog.Name) catalog.Name {
 		if source.FoldsTables {
-			return foldName(name)
+			return name.Folded()
 		}
 		return name
 	}

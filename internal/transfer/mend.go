@@ -70,10 +70,7 @@ func (r *run) spreadRestarts() {
 
 // unfinish takes back what was made after all rows were in, as far as it is in the way of loading some again, or rests on them.
 func (r *run) unfinish(ctx context.Context) error {
-	unentered := -1
-	if r.phaseDone(endpoint.PhaseTable) && !r.staging() {
-		unentered = r.inFlight(endpoint.PhaseAfter)
-	}
+	unentered := r.inFlight(endpoint.PhaseAfter)
 	var stale []string
 	for at, s := range slices.Backward(r.plan.Statements) {
 		switch {

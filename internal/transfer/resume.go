@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/ledger"
 	"github.com/decantdb/decant/internal/plan"
@@ -55,7 +55,11 @@ func (r *run) resume(ctx context.Context, earlier *run) error {
 	if earlier.ledger.Has(ledger.Abandoned) {
 		return r.remove(ctx, earlier)
 	}
+	if earlier.ledger.Unfenced {
+		r.notice("this user may not rename the ledger, which would stop the earlier run if it were still alive: make sure that it is not")
+	}
 	r.adopt(earlier.ledger)
+	r.stood = earlier.stood
 	r.findings, err = r.survey(ctx)
 	if outdated, ok := errors.AsType[*outdatedError](err); ok {
 		r.notice("%v", outdated)
@@ -73,7 +77,7 @@ func (r *run) resume(ctx context.Context, earlier *run) error {
 
 // startAgain puts the target back as the job's earlier run found it, as far as the job needs that.
 func (r *run) startAgain(ctx context.Context, earlier *run) error {
-	filled := slices.DeleteFunc(slices.Clone(earlier.plan.Tables), func(t *plan.Table) bool { return t.Mode != plan.Fill })
+	filled := slices.DeleteFunc(slices.Clone(earlier.plan.Tables), func(t *plan.Table) bool { return t.Mode != plan.Fill || earlier.stood[t.Target] == nil })
 	if err := earlier.empty(ctx, filled); err != nil {
 		return err
 	}
@@ -89,18 +93,31 @@ func (r *run) checkPremises(ctx context.Context) error {
 		return plan.Refusef("%s was appending to a table without transactions, whose new rows cannot be told from the old; nothing was written. "+
 			"decant verify shows what is missing. Remove the new rows and drop the ledger %s, or use --if-exists truncate", r.describe(), r.ledger.Table)
 	}
-	strangers, err := r.writtenByOthers(ctx, func(t *plan.Table) bool { return t.Mode == plan.Create || t.Mode == plan.Fill })
-	if err != nil {
-		return err
-	}
-	if len(strangers) > 0 && !r.published() {
-		var names []string
-		for name := range maps.Keys(strangers) {
-			names = append(names, name.String())
+	if !r.phaseDone(endpoint.PhaseBefore) {
+		if err := r.checkConditions(ctx); err != nil {
+			return err
 		}
-		slices.Sort(names)
+	}
+	var grown []string
+	remade, published, sums := r.remade(), r.published(), totals(r.ledger)
+	for _, t := range r.plan.Tables {
+		if t.Mode != plan.Create && t.Mode != plan.Fill || t.Into.Name != t.Target || published || remade[t.Target] {
+			continue
+		}
+		if more, err := r.hasOthersRows(ctx, t, sums[t].Rows); err != nil {
+			return err
+		} else if more {
+			grown = append(grown, t.Target.String())
+		}
+	}
+	switch {
+	case len(grown) > 0:
 		return plan.Refusef("others have added rows to %s since the copy was cut off, and going on would remove them; nothing was written. "+
-			"Move those rows away, or start again with --if-exists replace or truncate", plan.Some(names))
+			"Move those rows away, or start again with --if-exists replace or truncate", plan.Some(grown))
+	case len(remade) > 0:
+		return &outdatedError{"one of its tables in the target is no longer as it made it"}
+	case r.rejecting() && !r.ledger.Header.Rejecting:
+		return &outdatedError{"the earlier run was planned without --on-error reject"}
 	}
 	return r.checkSource(ctx)
 }

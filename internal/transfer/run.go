@@ -73,6 +73,8 @@ type run struct {
 	// resumed means that the ledger has work from before the present snapshot, of which findings says what cannot stay.
 	resumed  bool
 	findings []*finding
+	// stood holds the target's tables as an earlier run had left them.
+	stood map[catalog.Name]*catalog.Table
 	// interrupted is the statement of PhaseBefore that may have run without its entry, or -1. unsure means that one of this process has.
 	interrupted int
 	unsure      bool

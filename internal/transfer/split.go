@@ -3,6 +3,7 @@ package transfer
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/ledger"
@@ -49,10 +50,36 @@ func (r *run) split(ctx context.Context, t *plan.Table) (pieces []ledger.Piece, 
 
 // recordedPieces returns the pieces that the ledger's entries of a table are about. Only several are worth an entry of their own.
 func (r *run) recordedPieces(t *plan.Table) (pieces []ledger.Piece) {
-	if at := r.position(t); !r.ledger.Get(ledger.Cuts(at), &pieces) && r.ledger.Has(ledger.Rows(at, 0)) {
+	at := r.position(t)
+	if !r.ledger.Get(ledger.Cuts(at), &pieces) && r.ledger.Has(ledger.Rows(at, 0)) {
 		return []ledger.Piece{{Part: t.Parts[0]}}
 	}
+	for n := 1; len(pieces) == n*cutsPerEntry; n++ {
+		var more []ledger.Piece
+		r.ledger.Get(ledger.MoreCuts(at, n), &more)
+		pieces = append(pieces, more...)
+	}
 	return pieces
+}
+
+// cutsPerEntry keeps an entry within the smallest packet that servers allow by default.
+const cutsPerEntry = 500
+
+// recordPieces writes the first of their entries last, so that it stands for all.
+func (r *run) recordPieces(ctx context.Context, table int, pieces []ledger.Piece) error {
+	if err := r.forget(ctx, r.ledger.List(ledger.Cuts(table)+"/")...); err != nil {
+		return err
+	}
+	for n, some := range slices.Backward(slices.Collect(slices.Chunk(pieces, cutsPerEntry))) {
+		entry := ledger.Cuts(table)
+		if n > 0 {
+			entry = ledger.MoreCuts(table, n)
+		}
+		if err := r.record(ctx, entry, some); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // units returns the transactions that a load still needs.
@@ -75,7 +102,7 @@ func (r *run) units(ctx context.Context, l *load) (units []*unit, err error) {
 	at, pieces := r.position(t), r.recordedPieces(t)
 	if pieces == nil {
 		if pieces, err = r.split(ctx, t); err == nil && len(pieces) > 1 {
-			err = r.record(ctx, ledger.Cuts(at), pieces)
+			err = r.recordPieces(ctx, at, pieces)
 		}
 	}
 	for i := range pieces {

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/ledger"
@@ -130,13 +132,43 @@ func (r *run) execEntered(ctx context.Context, s endpoint.Statement, sql []strin
 			}
 			return execAny(ctx, tx, sql)
 		})
-	} else if err = execAny(ctx, r.session, sql); err == nil || maybe && (errors.Is(err, endpoint.ErrExists) || s.Phase == endpoint.PhasePublish && errors.Is(err, endpoint.ErrMissing)) {
+	} else if err = r.execAlone(ctx, s, sql, maybe); err == nil {
 		err = enter(r.session)
 	}
 	if errors.Is(err, ledger.ErrEntered) {
 		return nil
 	}
 	return err
+}
+
+// execAlone runs SQL that commits by itself. If it may have run before, the error of a second time counts as success.
+func (r *run) execAlone(ctx context.Context, s endpoint.Statement, sql []string, maybe bool) error {
+	// No entry keeps a run that has been taken over from emptying its successor's tables.
+	if s.Step == dialect.StepClear {
+		if err := r.ledger.Check(ctx, r.session); err != nil {
+			return err
+		}
+	}
+	err := execAny(ctx, r.session, sql)
+	switch publishes := s.Phase == endpoint.PhasePublish; {
+	case !maybe || !errors.Is(err, endpoint.ErrExists) && (!publishes || !errors.Is(err, endpoint.ErrMissing)):
+		return err
+	case publishes && r.staging():
+		if gone, lookErr := r.stagedGone(ctx); !gone {
+			return cmp.Or(lookErr, err)
+		}
+	}
+	return nil
+}
+
+// stagedGone reports whether the staged tables have lost their names, which all do together.
+func (r *run) stagedGone(ctx context.Context) (bool, error) {
+	staged := slices.IndexFunc(r.plan.Tables, func(t *plan.Table) bool { return t.Into.Name != t.Target })
+	_, err := r.session.Empty(ctx, r.plan.Tables[staged].Into.Name)
+	if errors.Is(err, endpoint.ErrMissing) {
+		return true, nil
+	}
+	return false, err
 }
 
 func (r *run) findViolations(ctx context.Context, s endpoint.Statement) error {
@@ -148,11 +180,14 @@ func (r *run) findViolations(ctx context.Context, s endpoint.Statement) error {
 	for i, row := range rows {
 		keys[i] = "(" + strings.Join(row, ", ") + ")"
 	}
-	return fmt.Errorf("some rows have no parent, such as those with the keys %s%s", strings.Join(slices.Compact(keys), ", "), map[bool]string{false: "; they were kept"}[r.undecided])
+	return fmt.Errorf("some rows have no parent, such as those with the keys %s%s", strings.Join(slices.Compact(keys), ", "), dialect.If(!r.undecided, "; they were kept"))
 }
 
 // inFlight returns the statement of a phase that an earlier process may have run without entering it, or -1.
 func (r *run) inFlight(phase endpoint.Phase) int {
+	if !r.resumed || phase == endpoint.PhaseAfter && (!r.phaseDone(endpoint.PhaseTable) || r.staging()) {
+		return -1
+	}
 	for at, s := range r.plan.Statements {
 		if s.Phase == phase && !r.ledger.Has(ledger.Step(at)) && !r.ledger.Has(ledger.Failed(at)) && !r.dialect.Traits().TransactionalDDL {
 			return at

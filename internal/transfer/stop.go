@@ -66,8 +66,9 @@ func (r *run) changedTables() (names []string) {
 			sums[s.table] = ledger.Tally{Rows: 1}
 		}
 	}
+	published, begun := r.published(), r.phaseDone(endpoint.PhaseBefore)
 	for _, t := range r.plan.Tables {
-		if t.Mode == plan.Replace && r.published() || !t.Mode.New() && (sums[t].Rows > 0 || t.Into.NoRollback && r.phaseDone(endpoint.PhaseBefore)) {
+		if t.Mode == plan.Replace && published || !t.Mode.New() && (sums[t].Rows > 0 || t.Into.NoRollback && begun) {
 			names = append(names, t.Target.String())
 		}
 	}
@@ -135,10 +136,7 @@ func (r *run) abandon(ctx context.Context, spared map[catalog.Name]bool) (left r
 	}
 	var schemas []endpoint.Statement
 	for _, phase := range []endpoint.Phase{endpoint.PhaseAfter, endpoint.PhaseBefore} {
-		unentered := -1
-		if r.resumed && (phase == endpoint.PhaseBefore || r.phaseDone(endpoint.PhaseTable) && !r.staging()) {
-			unentered = r.inFlight(phase)
-		}
+		unentered := r.inFlight(phase)
 		for at, s := range slices.Backward(r.plan.Statements) {
 			switch {
 			case s.Phase != phase || !r.ledger.Has(ledger.Step(at)) && at != unentered || spared[s.Table]:
@@ -151,7 +149,8 @@ func (r *run) abandon(ctx context.Context, spared map[catalog.Name]bool) (left r
 			}
 		}
 	}
-	if r.ledger.Durable() {
+	// While it stays, no later run takes what is stuck for finished work.
+	if r.ledger.Durable() && (len(left.stuck) == 0 || lost) {
 		try("ledger "+r.ledger.Table.String(), func(ctx context.Context) error { return r.ledger.Drop(ctx, r.session) })
 	}
 	for _, s := range schemas {

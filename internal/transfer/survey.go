@@ -51,7 +51,7 @@ func (r *run) survey(ctx context.Context) (findings []*finding, err error) {
 	})
 	if err == nil && r.published() && slices.ContainsFunc(findings, func(f *finding) bool { return len(f.stale) > 0 }) {
 		// The tables are in use, and must not be seen half-loaded.
-		return nil, &outdatedError{"the source has changed since the new tables were published"}
+		return nil, &outdatedError{"the new tables were published, but the source has changed since or had rows rejected"}
 	}
 	return findings, err
 }
@@ -169,11 +169,11 @@ func (r *run) compareTableKept(ctx context.Context, target endpoint.Snapshot, st
 		return err
 	}
 	var wanted verify.Sum
-	var good []string
+	good := map[string]bool{}
 	for i, p := range pieces {
 		switch wanted = wanted.Add(p.sum); {
 		case p.entry != "" && (cuts == nil || p.sum == held[i]):
-			good = append(good, p.entry)
+			good[p.entry] = true
 		case cuts != nil && held[i].Rows > 0:
 			f.ranges = append(f.ranges, endpoint.Chunk{By: r.dialect.Quote(t.Load.Columns[column].Target), From: p.Chunk.From, To: p.Chunk.To})
 		}
@@ -181,7 +181,7 @@ func (r *run) compareTableKept(ctx context.Context, target endpoint.Snapshot, st
 	if cuts == nil && wanted != held[0] {
 		f.restart, good = held[0].Rows > 0, nil
 	}
-	f.stale = slices.DeleteFunc(slices.Clone(units), func(entry string) bool { return slices.Contains(good, entry) })
+	f.stale = slices.DeleteFunc(slices.Clone(units), func(entry string) bool { return good[entry] })
 	return nil
 }
 

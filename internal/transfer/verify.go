@@ -104,7 +104,7 @@ func (r *run) planComparison(ctx context.Context, target endpoint.Source) (store
 		if comparer, err = plan.NewComparer(*in); err != nil {
 			return 0, err
 		}
-		if stored, err = snapshotOf(ctx, target, comparer.Targets(), foldName, r.jobs); err != nil {
+		if stored, err = snapshotOf(ctx, target, comparer.Targets(), catalog.Name.Folded, r.jobs); err != nil {
 			return 0, fmt.Errorf("target: %w", err)
 		}
 		questions, err = comparer.Begin(stored.Catalog(), shared(r.identity, target.Identity()))

@@ -1,0 +1,130 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/ledger"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/job"
+)
+
+// judge says whether an earlier run is to be cleared away. It refuses the job if that run has left rows that this one would not remove.
+func (r *run) judge(ctx context.Context, earlier *run) (clears bool, err error) {
+	mode, writes := plan.Mode(r.job.IfExists), r.writes()
+	sweeps := mode == plan.Replace || mode == plan.Truncate
+	// Jobs that only add rows may run side by side.
+	if !sweeps && !slices.ContainsFunc(earlier.plan.Tables, func(t *plan.Table) bool { return t.Mode.Exclusive() }) && !r.sameJob(earlier) {
+		return false, nil
+	}
+	left, err := earlier.rowsLeft(ctx)
+	if err != nil {
+		return false, err
+	}
+	var blocking []string
+	for _, t := range left {
+		if !writes(t.Target) || r.undecided || !sweeps && (mode != plan.Upsert || t.Mode != plan.Upsert) {
+			blocking = append(blocking, t.Target.String())
+		}
+	}
+	if len(blocking) > 0 {
+		return false, plan.Refusef("%s has left rows in %s; nothing was written. If it no longer runs, finish it by adding --resume to its command, "+
+			"or start again with --if-exists replace or truncate for all these tables. Its ledger is the table %s", earlier.describe(), plan.Some(blocking), earlier.ledger.Table)
+	}
+	// Its tables may lack their keys, and this job would neither make them anew nor be able to remove them.
+	if half := earlier.halfMade(); len(half) > 0 && (r.job.Only == job.OnlyData || r.undecided) {
+		return false, plan.Refusef("%s has not finished making %s; nothing was written. If it no longer runs, finish it by adding --resume to its command. Its ledger is the table %s",
+			earlier.describe(), plan.Some(half), earlier.ledger.Table)
+	}
+	return !r.undecided, nil
+}
+
+// clear takes an earlier run out of the way.
+func (r *run) clear(ctx context.Context, earlier *run) error {
+	if r.dry {
+		r.overlook(earlier)
+		return nil
+	}
+	return r.step(ctx, event.Event{Section: event.Before, Step: "Clear unfinished runs", Object: "ledger " + earlier.ledger.Table.String()}, func() (int, error) {
+		if err := r.displace(ctx, earlier); err != nil {
+			return 0, err
+		}
+		// It may have been alive, and have committed meanwhile.
+		_, refused := r.judge(ctx, earlier)
+		if refused != nil && !earlier.settled() {
+			return 0, refused
+		}
+		if err := r.remove(ctx, earlier); err != nil {
+			return 0, err
+		}
+		if refused != nil {
+			return 0, plan.Refusef("another run of this job has just added its rows, so this one has added none. Run it again if they are wanted twice")
+		}
+		r.notice("%s has been cleared away", earlier.describe())
+		return 1, nil
+	})
+}
+
+// aliveAfter is how long the transactions of a dead process may take to end.
+const aliveAfter = 5 * time.Second
+
+// displace takes over a run, unless it is plainly at work.
+func (r *run) displace(ctx context.Context, earlier *run) error {
+	brief, cancel := context.WithTimeout(ctx, aliveAfter)
+	defer cancel()
+	switch err := earlier.takeOver(brief); {
+	case errors.Is(err, ledger.ErrTakenOver):
+		return plan.Refusef("another copy has just written to these tables; nothing was written. Run this one again if that is wanted")
+	case err != nil && brief.Err() != nil && ctx.Err() == nil:
+		return plan.Refusef("%s still has a transaction open; nothing was written. Wait for it to end, or end its sessions if it no longer runs", earlier.describe())
+	default:
+		return err
+	}
+}
+
+// remove undoes a run that has been taken over, or finishes one that is past undoing, and drops its ledger.
+func (r *run) remove(ctx context.Context, earlier *run) error {
+	r.existing = nil
+	if earlier.published() || earlier.settled() {
+		for _, phase := range []endpoint.Phase{endpoint.PhasePublish, endpoint.PhaseAfter} {
+			if err := earlier.applyPhase(ctx, phase); err != nil {
+				return fmt.Errorf("finish %s first: %w", earlier.describe(), err)
+			}
+		}
+		return r.inTarget(ctx, func() error { return earlier.ledger.Drop(ctx, r.session) })
+	}
+	// Rows that others have added go only once new ones are ready, unless the job empties its tables first in any case.
+	spared, writes, sums := earlier.remade(), r.writes(), totals(earlier.ledger)
+	for _, t := range earlier.plan.Tables {
+		if t.Mode.New() && t.Into.Name == t.Target && !spared[t.Target] && (r.job.IfExists != job.Truncate || !writes(t.Target)) {
+			var err error
+			if spared[t.Target], err = earlier.hasOthersRows(ctx, t, sums[t].Rows); err != nil {
+				return err
+			}
+		}
+	}
+	if left := earlier.abandon(ctx, spared); len(left.stuck) > 0 {
+		return fmt.Errorf("target: %s left %s, which cannot be removed: %w", earlier.describe(), plan.Some(left.stuck), left.err)
+	}
+	return nil
+}
+
+// overlook lets a plan that writes nothing take the target as it will be once an earlier run has been cleared away.
+func (r *run) overlook(earlier *run) {
+	r.caveats = append(r.caveats, "The copy would first clear away "+strings.TrimSuffix(earlier.describe(), ",")+".")
+	if earlier.published() || earlier.settled() {
+		return
+	}
+	made, remade := map[catalog.Name]bool{}, earlier.remade()
+	for _, t := range earlier.plan.Tables {
+		made[t.Into.Name] = t.Mode.New() && !remade[t.Into.Name]
+	}
+	r.existing.Tables = slices.DeleteFunc(r.existing.Tables, func(t *catalog.Table) bool { return made[t.Name] })
+}
