@@ -85,14 +85,7 @@ func newOnServer(t testing.TB, e Engine) *DB {
 	if !ok {
 		t.Fatalf("unknown engine %q", e)
 	}
-	adminURL := os.Getenv(e.variable())
-	if adminURL == "" {
-		stop := t.Skipf
-		if os.Getenv("DECANT_TEST_REQUIRE") == "1" {
-			stop = t.Fatalf
-		}
-		stop("no %s server: set %s, or run make test", e, e.variable())
-	}
+	adminURL := Require(t, string(e), e.variable())
 	u, err := url.Parse(adminURL)
 	if err != nil {
 		t.Fatalf("%s is not a URL", e.variable())
@@ -109,4 +102,18 @@ func newOnServer(t testing.TB, e Engine) *DB {
 	})
 	u.Path = "/" + name
 	return &DB{Engine: e, Name: name, URL: u.String(), driver: srv}
+}
+
+// Require returns the value of the variable that names a server, or ends the test as New does.
+func Require(t testing.TB, server, variable string) string {
+	t.Helper()
+	value := os.Getenv(variable)
+	if value == "" {
+		stop := t.Skipf
+		if os.Getenv("DECANT_TEST_REQUIRE") == "1" {
+			stop = t.Fatalf
+		}
+		stop("no %s server: set %s, or run make test", server, variable)
+	}
+	return value
 }

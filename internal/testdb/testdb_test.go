@@ -29,6 +29,9 @@ func TestServersAreConfigured(t *testing.T) {
 			missing = append(missing, e.variable())
 		}
 	}
+	if os.Getenv("DECANT_TEST_S3") == "" {
+		missing = append(missing, "DECANT_TEST_S3")
+	}
 	if missing == nil {
 		return
 	}

@@ -105,3 +105,5 @@ install_pgloader() {
 		cached debian-pgloader from_debian pgloader
 	fi
 }
+
+install_s3() { cached seaweedfs-4.18 from_conda_forge seaweedfs=4.18; }
