@@ -7,5 +7,6 @@ import (
 	_ "github.com/decantdb/decant/file/csv"     // CSV and TSV
 	_ "github.com/decantdb/decant/file/jsonl"   // JSON Lines
 	_ "github.com/decantdb/decant/file/parquet" // Parquet
+	_ "github.com/decantdb/decant/file/s3"      // s3://
 	_ "github.com/decantdb/decant/file/xlsx"    // Excel workbooks
 )

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 )
@@ -83,7 +84,7 @@ func (d *dir) open(create bool) (err error) {
 
 func (d *dir) List(ctx context.Context, under string) (names []string, err error) {
 	if under != "" {
-		under = path.Clean(under)
+		under = strings.TrimSuffix(under, "/")
 		if err := CheckName(under); err != nil {
 			return nil, failure(d.path, err)
 		}

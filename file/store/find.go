@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -235,8 +234,4 @@ func (f *Found) stream(ctx context.Context, name string, open func() (io.ReadClo
 		f.Groups[0].Name = "stdin" // a shell's <(command) has only a number
 	}
 	return nil
-}
-
-func (f *Found) download(_ context.Context, where string) error {
-	return fmt.Errorf("%s: %w", Redact(where), errors.ErrUnsupported)
 }

@@ -97,3 +97,16 @@ func natural(a, b string) int {
 }
 
 func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+
+// printable gives a name from elsewhere slashes, and no control characters.
+func printable(name string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\\':
+			return '/'
+		case unicode.IsControl(r):
+			return '_'
+		}
+		return r
+	}, name)
+}

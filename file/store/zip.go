@@ -12,7 +12,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
@@ -70,7 +69,7 @@ func members(ctx context.Context, archive Object, limit int64) ([]Object, error)
 		}
 		spans = append(spans, [2]int64{m.start, m.start + int64(file.CompressedSize64)})
 		// A member that is compressed itself gets its share of the archive's limit, not one that multiplies it.
-		share := int64(float64(limit/2) * float64(file.CompressedSize64) / float64(random.Size()) * 2)
+		share := int64(min(float64(limit)*float64(file.CompressedSize64)/float64(random.Size()), 1<<62))
 		inner, err := contents(ctx, m, packing(name), max(share, 1))
 		if err != nil {
 			return nil, err
@@ -127,15 +126,7 @@ func memberName(file *zip.File) string {
 	if !utf8.ValidString(name) {
 		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a character
 	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\\':
-			return '/'
-		case unicode.IsControl(r):
-			return '_'
-		}
-		return r
-	}, name)
+	return printable(name)
 }
 
 func member(archive Object, file *zip.File, name string, archiveSize int64) (*unpacked, error) {
