@@ -165,8 +165,6 @@ type Profile struct {
 	Nested bool
 	// FragileJSON means that a document would change or be refused if it were stored parsed, with floats for numbers.
 	FragileJSON bool
-	// Nested means that an array has more than one dimension.
-	Nested bool
 	// Note says how the text of an Untyped column is understood, where that is more than its canonical spelling.
 	Note string
 }

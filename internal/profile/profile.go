@@ -72,7 +72,6 @@ func (p *Profiler) addString(text []byte) {
 		p.scratch, p.misfit = doc, p.misfit || err != nil
 		p.found.Nested = p.found.Nested || bytes.HasPrefix(text, []byte("{{"))
 		p.addJSON(doc)
-		p.found.Nested = p.found.Nested || bytes.HasPrefix(text, []byte("{{"))
 		if p.declared.Elem.Kind == catalog.Decimal && (bytes.Contains(text, []byte("NaN")) || bytes.Contains(text, []byte("Infinity"))) {
 			p.found.Seen |= catalog.NonFinite
 		}
