@@ -97,11 +97,11 @@ func (o *options) divideBy(s *sample, in syntax) *division {
 	in.spaced = true
 	spaced := o.divideIn(s, in)
 	table := spaced.rows[spaced.title:]
-	if len(table) == 0 || table[0].width() < 2 {
+	if len(table) == 0 || !slices.ContainsFunc(table[0].cells[1:], func(c cell) bool { return c.spaced && !c.blank() }) {
 		return plain
 	}
 	for _, r := range table {
-		if slices.ContainsFunc(r.cells[1:], func(c cell) bool { return !c.spaced && !c.blank() }) {
+		if slices.ContainsFunc(r.cells[1:], func(c cell) bool { return !c.spaced && !c.quoted && !c.blank() }) {
 			return plain
 		}
 	}

@@ -36,7 +36,7 @@ func (o *options) titleRows(d *division) int {
 	for _, r := range d.rows[:at] {
 		switch {
 		case r.filled() <= 1 && (sure || len(r.cells) == 1 || d.cells > 2):
-		case sure && r.filled() < header.filled() && (header.apart || isRemark(r)):
+		case sure && r.filled() < header.filled() && (header.apart || isRemark(r) || len(r.cells) == d.cells && 2*r.filled() <= header.filled()):
 		case isRemark(r) && len(r.cells) != d.cells && !d.spaced:
 		default:
 			return 0

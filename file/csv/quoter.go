@@ -83,11 +83,11 @@ func (q *quoter) appendEscaped(dst, text []byte, characters string) []byte {
 	}
 }
 
-// fragile reports whether some readers would not take an unquoted cell as it is: it has
-// spaces around it, starts with a byte order mark, or is what ends the rows for psql.
+// fragile reports whether some readers would not take an unquoted cell as it is: it is empty,
+// has spaces around it, starts with a byte order mark, or is what ends the rows for psql.
 func fragile(cell []byte) bool {
 	if len(cell) == 0 {
-		return false
+		return true
 	}
 	first, _ := utf8.DecodeRune(cell)
 	return unicode.IsSpace(first) || first == '\ufeff' || strings.IndexByte(" \t", cell[len(cell)-1]) >= 0 || string(cell) == `\.`

@@ -30,6 +30,8 @@ type survey struct {
 	starts []position
 	// hollow counts the rows of only delimiters. trailing counts the empty lines that end a file of one column, from offset end on.
 	hollow, trailing, end int64
+	// total means that the last row looks like the sum of the others.
+	total bool
 }
 
 // A stretch is the rows of a part that start at from <= offset < to.
@@ -75,6 +77,9 @@ func (t *table) settle(ctx context.Context, wanted []batch.Field, readers int, s
 	profiles := make([]*catalog.Profile, len(wanted))
 	for i, r := range readings {
 		profile := *r.Profile
+		if r.Stray {
+			profile.Note = "" // it is a caveat, which a copy shows too
+		}
 		t.readings[wanted[i].Name], profiles[i] = r, &profile
 	}
 	return profiles, nil
@@ -126,7 +131,7 @@ func (s settlement) scanAll(ctx context.Context, readers int, stretchSize int64)
 func (s *survey) add(later survey, start position) {
 	s.starts, s.hollow = append(s.starts, start), s.hollow+later.hollow
 	if later.end > start.offset || len(s.starts) == 1 {
-		s.trailing, s.end = 0, later.end
+		s.trailing, s.end, s.total = 0, later.end, later.total
 	}
 	s.trailing += later.trailing
 }
@@ -222,7 +227,7 @@ func (s settlement) scanRows(rows *scanner, into *stretch) error {
 		if trims && rows.cells[0].blank() {
 			into.trailing++
 		} else {
-			into.trailing, into.end = 0, rows.offset
+			into.trailing, into.end, into.total = 0, rows.offset, isTotal(rows.cells[0].text)
 		}
 		for i, column := range columns {
 			if c := &rows.cells[places[i]]; s.isNull(c) {
@@ -234,6 +239,14 @@ func (s settlement) scanRows(rows *scanner, into *stretch) error {
 	}
 	into.next = rows.position
 	return nil
+}
+
+func isTotal(label []byte) bool {
+	switch string(label) {
+	case "Total", "TOTAL", "Total:", "Totals", "Grand Total", "Grand total", "Sum", "Summe", "Gesamt":
+		return true
+	}
+	return false
 }
 
 // placesOf returns the cell of each field in the rows of a part.

@@ -84,6 +84,14 @@ func (t *table) Caveats() (caveats []string) {
 		} else if len(p.header) > 1 && s.hollow > 0 {
 			caveats = append(caveats, p.sentence("%s left out for having only delimiters; --null '' loads such rows as NULLs", are(s.hollow, "row")))
 		}
+		if t.surveys[i].total && len(p.header) > 1 {
+			caveats = append(caveats, p.sentence("the last row looks like a total, and is loaded as any other"))
+		}
+	}
+	for _, c := range t.described.Columns {
+		if r := t.readings[c.Name]; r != nil && r.Stray {
+			caveats = append(caveats, fmt.Sprintf("In table %s, column %q has values of one type, but %s.", t.described.Name, c.Name, r.Profile.Note))
+		}
 	}
 	if more := len(caveats) - maxCaveats; more > 0 {
 		caveats = append(caveats[:maxCaveats], fmt.Sprintf("Of the files of %s, %s not shown.", t.described.Name, are(int64(more), "further remark")))

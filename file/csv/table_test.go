@@ -39,6 +39,8 @@ func TestRead(t *testing.T) {
 		"title with commas":    {file: "Prices, net, 2025\nid;name;price\n1;Ann;1,50\n2;Bo;1234,25\n", want: clean, caveat: "above line 2"},
 		"title with delimiter": {file: "Prices, 2025\nid,name,price\n1,Ann,1.50\n2,Bo,1234.25\n", want: clean, caveat: "above line 2"},
 		"title over text":      {file: "People\nname,city\nAnn,Rome\n", want: "name|city\nAnn|Rome", caveat: "title"},
+		"group row":            {file: "Who,,,What\nid,name,x,n\n1,Ann,a,2\n", want: "id integer|name|x|n integer\n1|Ann|a|2", caveat: "above line 2"},
+		"total row":            {file: "id,n\n1,5\n2,5\nTotal,10\n\n", want: "id|n integer\n1|5\n2|5\nTotal|10", caveat: `looks like a total…"id"…"Total" in line 4`},
 		"spaces":               {file: "id, name, price\n1, \"Ann\", 1.50\n2, Bo, 1234.25\n", want: clean, caveat: "space"},
 		"lined up":             {file: "id | name | price\n1  | Ann  | 1.50\n2  | Bo   | 1234.25\n", want: clean, caveat: "space"},
 		"trailing delimiters":  {file: "id,name,price,\n1,Ann,1.50,\n2,Bo,1234.25,\n", want: clean},

@@ -26,7 +26,7 @@ func TestWrite(t *testing.T) {
 		"one column":   {rows: rows(t, []string{"1"}, "∅", "x;y", `\.`, "∅"), want: "\"1\"\n\n\"x;y\"\n\"\\.\"\n\n"},
 		"types":        {rows: typed, want: "n,d,at,b\n1.5,2025-12-31,2025-12-31 23:00:00.5+00:00,\\x00ff\nNaN,0000-00-00,infinity,\\x\n"},
 		"German":       {options: o{Delimiter: ";", DecimalMark: ",", DateFormats: []string{"%d.%m.%Y"}}, rows: typed, want: "n;d;at;b\n1,5;31.12.2025;31.12.2025 23:00:00.5+00:00;\\x00ff\nNaN;0000-00-00;infinity;\\x\n"},
-		"--null":       {options: o{Null: new("NA"), Header: new(false)}, rows: texts("∅", "NA", "", ""), want: "NA,\"NA\"\n,\n"},
+		"--null":       {options: o{Null: new("NA"), Header: new(false)}, rows: texts("∅", "NA", "", ""), want: "NA,\"NA\"\n\"\",\"\"\n"},
 		"--delimiter":  {options: o{Delimiter: "||"}, rows: texts("x|", "x|y"), want: "a||b\n\"x|\"||x|y\n"},
 		"--escape":     {options: o{Escape: `\`}, rows: texts(`"`, `\`), want: "a,b\n\"\\\"\",\"\\\\\"\n"},
 		"--encoding":   {options: o{Encoding: "utf-16"}, rows: rows(t, []string{"é"}), want: "\xff\xfe\xe9\x00\n\x00"},

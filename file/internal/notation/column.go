@@ -6,7 +6,6 @@ package notation
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"unicode/utf8"
 
@@ -61,10 +60,12 @@ type Column struct {
 	infer bool
 
 	longest, longestBytes int
-	nulls, blanks, values bool
+	nulls, blanks         bool
 	nul, fragile          bool
-	// placeholder is a word such as N/A, which keeps an inferred column text.
-	placeholder string
+	// While a type is inferred, values counts the cells that fit it. Any other cell keeps the column text, and the first is the stray.
+	// strays counts those that are no word such as N/A: as long as they are few, it is worth telling what they have spoilt.
+	values, strays int64
+	stray          sample
 
 	numbers numberFacts
 	dates   dateFacts
@@ -118,15 +119,23 @@ func (c *Column) Add(cell []byte, line int64) {
 		fits |= c.addOther(cell)
 	}
 	switch {
-	case fits == 0 && c.infer && isPlaceholder(cell):
-		if c.placeholder == "" {
-			c.placeholder = string(cell)
+	case !c.infer:
+	case fits != 0:
+		c.open = fits
+		c.values++
+	default:
+		c.stray.keep(cell[:min(len(cell), maxSample)], line)
+		if c.nul = c.nul || bytes.IndexByte(cell, 0) >= 0; !isPlaceholder(cell) {
+			c.strays++
 		}
-	case c.infer:
-		c.open, c.values = fits, true
-		c.nul = fits == 0 && bytes.IndexByte(cell, 0) >= 0
+		if c.strays > maxStrays {
+			c.open = 0
+		}
 	}
 }
+
+// maxStrays is enough for a row of units and one of totals. maxSample is how much of a stray is shown.
+const maxStrays, maxSample = 2, 60
 
 // parsedDepth is the nesting that every engine which stores documents parsed can take.
 const parsedDepth = 100
@@ -152,9 +161,10 @@ func (c *Column) addOther(cell []byte) (fits family) {
 func (c *Column) Merge(later *Column, from Place) {
 	c.open &= later.open
 	c.longest, c.longestBytes = max(c.longest, later.longest), max(c.longestBytes, later.longestBytes)
-	c.nulls, c.blanks, c.values = c.nulls || later.nulls, c.blanks || later.blanks, c.values || later.values
+	c.nulls, c.blanks = c.nulls || later.nulls, c.blanks || later.blanks
 	c.nul, c.fragile = c.nul || later.nul, c.fragile || later.fragile
-	c.placeholder = cmp.Or(c.placeholder, later.placeholder)
+	c.values, c.strays = c.values+later.values, c.strays+later.strays
+	c.stray.merge(later.stray, from)
 	c.numbers.merge(&later.numbers, from)
 	c.dates.merge(&later.dates, from)
 	c.words |= later.words
@@ -180,6 +190,7 @@ func Looks(cell []byte, o Options) catalog.Kind {
 	}
 	c := NewColumn(batch.Field{}, o)
 	switch c.Add(cell, 0); {
+	case c.values == 0:
 	case c.open&dates != 0:
 		return catalog.Date
 	case c.open&numbers != 0:

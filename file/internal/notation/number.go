@@ -37,6 +37,8 @@ const (
 	// huge passes 64 bits, and unfloatable is not what a float prints.
 	huge
 	unfloatable
+	// ledger is a negative number as accountants write it: (1.50) or 1.50-.
+	ledger
 	// address is what both an IPv4 address and a number with thousands marks look like.
 	address
 	// typed is a number by its format's word, not by its look.
@@ -109,7 +111,7 @@ func (n *numberFacts) addAny(cell []byte, line int64, o *Options) bool {
 			continue
 		}
 		var seen trait
-		if n.scratch[way], seen = appendPlain(n.scratch[way][:0], cell, mark); seen == 0 || seen&grouped != 0 && o.Canonical {
+		if n.scratch[way], seen = appendPlain(n.scratch[way][:0], cell, mark); seen == 0 || seen&(grouped|ledger) != 0 && o.Canonical {
 			continue
 		}
 		f, ok := measure(n.scratch[way], seen)
@@ -162,6 +164,10 @@ func appendPlain(dst, cell []byte, mark byte) (_ []byte, seen trait) {
 		cell, seen = cell[1:], seen|plus
 	case cell[0] == '-':
 		dst, cell, seen = append(dst, '-'), cell[1:], seen|negative
+	case cell[0] == '(' && cell[len(cell)-1] == ')':
+		dst, cell, seen = append(dst, '-'), cell[1:len(cell)-1], seen|negative|ledger
+	case cell[len(cell)-1] == '-':
+		dst, cell, seen = append(dst, '-'), cell[:len(cell)-1], seen|negative|ledger
 	case bytes.HasPrefix(cell, []byte("−")):
 		dst, cell, seen = append(dst, '-'), cell[len("−"):], seen|negative
 	}
@@ -194,7 +200,7 @@ func appendPlain(dst, cell []byte, mark byte) (_ []byte, seen trait) {
 			dst, cell, seen = append(dst, cell...), nil, seen|exponent
 		}
 	}
-	if len(cell) > 0 || whole+fraction == 0 {
+	if len(cell) > 0 || whole+fraction == 0 || seen&ledger != 0 && fraction == 0 && seen&(grouped|code) != grouped {
 		return dst, 0
 	}
 	return dst, seen

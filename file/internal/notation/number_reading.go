@@ -1,9 +1,11 @@
 package notation
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
@@ -72,6 +74,9 @@ func (c *Column) settleNumbers(r *Reading, others *precedent) error {
 	case c.infer && p.Type.Kind == catalog.Float:
 		p.Note = "numbers have exponents, and become the nearest 64-bit floats"
 	}
+	if f.seen&ledger != 0 {
+		p.Note = strings.TrimPrefix(p.Note+"; numbers in brackets, or with a minus after them, are negative", "; ")
+	}
 	r.parse = c.numberParser(p.Type, way)
 	return nil
 }
@@ -109,14 +114,22 @@ func (c *Column) numberParser(t catalog.Type, way int) value.Parser {
 		}
 	}
 	anySpelling := func(c *batch.Column, cell []byte) error {
-		plain, seen := appendPlain(make([]byte, 0, len(cell)), cell, mark)
+		var room [64]byte
+		plain, seen := appendPlain(room[:0], cell, mark)
 		switch {
 		case t.Kind == catalog.Int && (string(cell) == "true" || string(cell) == "false"):
 			return parse(c, cell)
-		case seen == 0 || canonical && seen&grouped != 0:
+		case seen == 0 || canonical && seen&(grouped|ledger) != 0:
 			return errNotNumber[way]
 		}
-		return parse(c, plain)
+		if v, ok := smallInt(plain); ok && t.Kind == catalog.Int && !t.Unsigned {
+			c.AppendInt64(v)
+		} else if _, ok := simpleDecimal(plain, '.'); ok && t.Kind == catalog.Decimal {
+			c.AppendBytes(plain)
+		} else {
+			return parse(c, bytes.Clone(plain)) // the copy keeps room on the stack
+		}
+		return nil
 	}
 	switch t.Kind {
 	case catalog.Int:

@@ -19,6 +19,8 @@ var errNotJSON = errors.New("is not valid JSON")
 type Reading struct {
 	// Profile's Type is that of the batch columns that it appends to.
 	Profile *catalog.Profile
+	// Stray means that the column is text only because of a few cells, as the Profile's Note says.
+	Stray bool
 
 	options Options
 	// parse gets cells that are trimmed and not empty. It is nil for text, which stays as it is.
@@ -35,7 +37,9 @@ var textType = catalog.Type{Kind: catalog.Text, Holds: catalog.NUL}
 func Settle(columns []*Column) ([]*Reading, error) {
 	var marks, orders precedent
 	for _, c := range columns {
-		if c.dated() {
+		if c.stray.text != "" {
+			continue
+		} else if c.dated() {
 			// Dates with dots say nothing about those with slashes.
 			if c.dates.has(undotted) {
 				orders.add(c.wanted.Name, &c.dates.choice)
@@ -59,8 +63,14 @@ func (c *Column) settle(marks, orders *precedent) (r *Reading, err error) {
 	r = &Reading{Profile: p, options: c.options}
 	kind := c.kind()
 	switch {
-	case c.placeholder != "" && kind != catalog.Text:
-		kind, p.Note = catalog.Text, fmt.Sprintf("it stays text because of %q, which --null can make NULL", c.placeholder)
+	case c.stray.text != "":
+		if r.Stray = kind != catalog.Text && c.strays <= maxStrays && c.values > c.strays; r.Stray {
+			p.Note = fmt.Sprintf("it stays text because of %s", c.stray)
+			if isPlaceholder([]byte(c.stray.text)) {
+				p.Note += ", which --null can make NULL"
+			}
+		}
+		kind = catalog.Text
 	case kind == catalog.Text && c.open&dates != 0 && c.dates.obstacle() != "":
 		p.Note = "it stays text, as " + c.dates.obstacle()
 	}
@@ -95,7 +105,7 @@ func (c *Column) kind() catalog.Kind {
 	switch {
 	case !c.infer:
 		return c.wanted.Type.Kind
-	case !c.values:
+	case c.values == 0:
 	case c.dated():
 		return catalog.Date
 	case c.numeric():

@@ -7,7 +7,7 @@ import "github.com/decantdb/decant/value"
 func (c *Column) AddNumber(number []byte, float bool) {
 	c.longest, c.longestBytes = max(c.longest, len(number)), max(c.longestBytes, len(number))
 	if c.infer {
-		c.open, c.values = c.open&numbers, true
+		c.open, c.values = c.open&numbers, c.values+1
 	}
 	if c.open&numbers == 0 {
 		return
