@@ -86,8 +86,10 @@ func (a *archive) index(limit int64) error {
 // notWorkbook says what a file that is no ZIP archive is instead.
 func notWorkbook(file io.ReaderAt) error {
 	start := make([]byte, 4)
-	_, _ = file.ReadAt(start, 0) // a short file matches nothing
+	n, _ := file.ReadAt(start, 0) // a short file matches nothing
 	switch {
+	case n == 0:
+		return errors.New("the file is empty")
 	case bytes.Equal(start, []byte{0xD0, 0xCF, 0x11, 0xE0}):
 		return errors.New("it is an Excel 97-2003 workbook (.xls) or has a password: save it as .xlsx, without a password")
 	case bytes.HasPrefix(start, []byte("PK")):

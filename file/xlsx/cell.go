@@ -42,6 +42,8 @@ type cell struct {
 	text []byte
 	// rounded marks a time that had digits beyond the millisecond.
 	rounded bool
+	// sum marks the result of a formula that adds up its column.
+	sum bool
 }
 
 func (c cell) blank() bool { return c.class == words && len(bytes.TrimSpace(c.text)) == 0 }
@@ -83,7 +85,7 @@ func (r *rows) readCell(start xml.StartElement) error {
 		r.content = bytes.TrimSpace(r.content)
 		valued = len(r.content) > 0
 	}
-	c := cell{column: r.column}
+	c := cell{column: r.column, sum: formula && sumsColumn(r.formula, r.column)}
 	switch {
 	case err != nil:
 	case valued:
@@ -102,6 +104,12 @@ func (r *rows) readCell(start xml.StartElement) error {
 	c.text = r.texts[from:len(r.texts):len(r.texts)]
 	r.cells = append(r.cells, c)
 	return nil
+}
+
+// sumsColumn reports whether a formula adds up cells of its own column.
+func sumsColumn(formula []byte, column int) bool {
+	cells, sum := bytes.CutPrefix(formula, []byte("SUM("))
+	return sum && columnOf(string(bytes.TrimLeft(cells, "$"))) == column || bytes.HasPrefix(formula, []byte("SUBTOTAL("))
 }
 
 // readContent reads the rest of a cell into content and formula.

@@ -3,6 +3,7 @@ package xlsx
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,8 @@ type column struct {
 	sheet                  *notation.Column
 	seen                   [classes]bool
 	merged, rounded, noisy bool
+	// total is the first row that looks like one of totals.
+	total int64
 }
 
 func (c *column) add(cell *cell, row int64) {
@@ -33,6 +36,9 @@ func (c *column) add(cell *cell, row int64) {
 		return
 	}
 	c.seen[cell.class], c.rounded = true, c.rounded || cell.rounded
+	if c.total == 0 && (cell.sum || cell.class == words && c.seen[number] && bytes.EqualFold(bytes.Trim(cell.text, ": "), []byte("total"))) {
+		c.total = row
+	}
 	switch cell.class {
 	case number:
 		shown, noisy := denoise(cell.text, c.wanted)
@@ -94,6 +100,7 @@ func (c *column) reading(found *notation.Reading) *reading {
 	note(textual && c.seen[code], "numbers with a format such as 00000 become that text")
 	note(textual && (c.seen[number] || c.seen[date] || c.seen[timestamp] || c.seen[clock] || c.seen[duration] || c.seen[boolean]), "cells that are not text become the text of their values, whatever their format")
 	note(c.wanted.Textual() && c.seen[failure], "error values such as #N/A become text")
+	note(c.total > 0, fmt.Sprintf("row %d looks like a total, and is copied as any other", c.total))
 	note(c.merged, "merged cells have their value in the first, and are NULL otherwise")
 	p.Note = strings.Join(notes, "; ")
 	return &reading{found, c.wanted}

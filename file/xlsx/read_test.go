@@ -49,6 +49,8 @@ func TestCellsOfOneColumn(t *testing.T) {
 
 		{cells: `<c t="s"><v>0</v></c>|<c t="s"><v>2</v></c>|<c t="str"><f>A1</f><v>a_x000A_b</v></c>`, want: "text)  a\r_x0041_ 😀&; rich; a\nb"},
 		{cells: "<c><f>1+1</f><v>2</v></c>|<c><f>A2*2</f><v/></c>|" + failed, want: "integer) 2; BAD =A2*2; BAD #N/A"},
+		{cells: "1|2|<c><f>SUM(A2:A3)</f><v>3</v></c>", want: "integer) 1; 2; 3", note: "row 4 looks like a total"},
+		{cells: "1|Total", want: "text) 1; Total", note: "row 3 looks like a total"},
 		{cells: "1|" + failed, options: job.FileOptions{Null: new("#N/A")}, want: "integer) 1; NULL"},
 		{cells: failed, wanted: catalog.Type{Kind: catalog.Text}, want: "text) #N/A", note: "error values"},
 	} {
@@ -118,6 +120,7 @@ func TestRefusals(t *testing.T) {
 		{files: [][]byte{good[:len(good)-30]}, want: "cut short"},
 		{files: [][]byte{bytes.Replace(good, []byte("12345"), []byte("12346"), 1)}, want: "checksum"},
 		{files: [][]byte{[]byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")}, want: "(.xls) or has a password"},
+		{files: [][]byte{nil}, want: "is empty"},
 		{files: [][]byte{[]byte("a,b\n")}, want: "not an XLSX workbook"},
 		{files: [][]byte{good}, options: job.FileOptions{MaxUnpacked: 500}, want: "--max-unpacked"},
 		{files: [][]byte{good}, options: job.FileOptions{Sheet: "T"}, want: `no sheet "T", only "S"`},
