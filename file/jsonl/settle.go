@@ -190,9 +190,10 @@ func (c *column) reading(base *notation.Reading, wanted catalog.Type, rows int64
 		numbers := settleOne(c.numbers).Profile
 		p.Whole, p.Fraction, p.Huge = max(p.Whole, numbers.Whole), max(p.Fraction, numbers.Fraction), p.Huge || numbers.Huge
 		note(c.seen&words != 0, "strings are read as numbers")
-		fallthrough
-	default:
-		note(c.seen&empty != 0 && kind != catalog.Bytes, "empty strings become NULL")
+	}
+	if c.seen&empty != 0 && p.Type.Kind != catalog.JSON {
+		probe := batch.NewColumn(batch.Field{Type: p.Type})
+		note(base.Parse(probe, nil) == nil && probe.IsNull(0), "empty strings become NULL")
 	}
 	p.Note = strings.Join(notes, "; ")
 	return r

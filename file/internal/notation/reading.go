@@ -90,7 +90,10 @@ func (c *Column) settle(marks, orders *precedent) (r *Reading, err error) {
 	case catalog.JSON:
 		r.parse = parseJSON
 	case catalog.Array, catalog.Interval, catalog.Bits:
-		p.Type, r.parse = textType, value.ParserOf(textType)
+		// No bits are a value too, where their number may vary.
+		if p.Type = textType; kind != catalog.Bits || c.wanted.Type.Fixed {
+			r.parse = value.ParserOf(textType)
+		}
 	default:
 		if p.Type = textType; c.nul {
 			p.Seen = catalog.NUL
