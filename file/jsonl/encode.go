@@ -64,7 +64,7 @@ func appendTimestamp(dst, cell []byte) ([]byte, error) {
 		cell[at] = 'T'
 	}
 	if clock, utc := bytes.CutSuffix(cell, []byte("+00:00")); utc {
-		cell = append(clock, 'Z')
+		return appendString(dst, append(clock, 'Z'))
 	}
 	return appendString(dst, cell)
 }

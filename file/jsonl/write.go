@@ -75,7 +75,7 @@ func (w *writer) carry(ctx context.Context, out io.Writer, old store.Object) err
 type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
-	both := append(*t, p[max(0, len(p)-2):]...) //nolint:gocritic // it is assigned below
+	both := append(*t, p[max(0, len(p)-2):]...)
 	*t = both[max(0, len(both)-2):]
 	return len(p), nil
 }

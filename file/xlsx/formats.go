@@ -61,10 +61,13 @@ func builtIn(id int) class {
 	return number
 }
 
+// maxFormat is more bytes than the 255 characters of Excel's longest format take.
+const maxFormat = 1024
+
 // parseFormat goes by the section for positive numbers.
 func parseFormat(code string) numberFormat {
 	parser := nfp.NumberFormatParser()
-	sections := parser.Parse(code)
+	sections := parser.Parse(code[:min(len(code), maxFormat)])
 	if len(sections) == 0 {
 		return numberFormat{}
 	}

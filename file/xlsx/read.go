@@ -51,7 +51,7 @@ func (c *cursor) openPart() (err error) {
 		c.known[column] = true
 	}
 	if c.rows, err = l.sheet.open(c.ctx, c.cache); err == nil {
-		c.rows.mergedBelow = l.after
+		c.rows.merged, c.rows.mergedBelow = make([]bool, width), l.after
 	}
 	return err
 }

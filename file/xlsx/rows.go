@@ -35,8 +35,8 @@ type rows struct {
 	column                  int
 	texts, content, formula []byte
 
-	// The rest is known at the end. merged marks the columns in which cells below the row mergedBelow are merged with others.
-	merged      map[int]bool
+	// The rest is known at the end. merged, as far as it has room, marks the columns in which cells below the row mergedBelow are merged with others.
+	merged      []bool
 	mergedBelow int
 	// dimension and end are places in the XML: the element that gives the sheet's size, and the
 	// tag that ends its rows. If hollow, that is a start tag which closes itself.
@@ -58,7 +58,7 @@ func (s *sheet) open(ctx context.Context, cache *stringCache) (*rows, error) {
 		a.Close()
 		return nil, fmt.Errorf("%s: %w", s, err)
 	}
-	return &rows{sheet: s, archive: a, xml: t, cache: cache, merged: map[int]bool{}}, nil
+	return &rows{sheet: s, archive: a, xml: t, cache: cache}, nil
 }
 
 func (r *rows) Close() error { return errors.Join(r.xml.part.Close(), r.archive.Close()) }
@@ -104,7 +104,7 @@ func (r *rows) noteStart(e xml.StartElement, at span) {
 	case "mergeCell":
 		first, last, _ := strings.Cut(attribute(e, "ref"), ":")
 		if to, row, err := excelize.CellNameToCoordinates(last); err == nil && row > r.mergedBelow {
-			for column := max(0, columnOf(first)); column < to; column++ {
+			for column := max(0, columnOf(first)); column < min(to, len(r.merged)); column++ {
 				r.merged[column] = true
 			}
 		}
