@@ -32,6 +32,16 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 	})
 }
 
+// The copies verify, although engines keep some of these types as others.
+func TestCSVInferredTypes(t *testing.T) {
+	t.Parallel()
+	file := csvFile(t, "id;at;clock;flag;f;wide;u;ts\n"+
+		"1;2025-01-02T03:04:05.5+01:00;1:30 PM;yes;1,5e-7;1.234.567.890.123.456,78;a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11;31/12/2025 23:59\n2;;;no;2;0,5;;\n")
+	toEachEngine(t, file, func(t *testing.T, target *testdb.DB, _ *decant.Report) {
+		expect(t, target, "SELECT id FROM t WHERE flag AND clock = '13:30:00' AND f < 1 AND wide = '1234567890123456.78'", "1")
+	})
+}
+
 func TestCSVAmbiguousColumns(t *testing.T) {
 	t.Parallel()
 	file, target := csvFile(t, "day,n\n01/02/2025,1.234\n"), testdb.New(t, testdb.Postgres)

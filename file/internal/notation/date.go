@@ -244,13 +244,17 @@ func (c *Column) settleDates(r *Reading, others *precedent) error {
 	if p.Type.Kind == catalog.Instant && d.has(withoutOffset) {
 		p.Note = strings.TrimPrefix(p.Note+"; times without an offset are taken to be in UTC", "; ")
 	}
+	parsed := p.Type.Kind
+	if parsed == catalog.Timestamp && d.has(withOffset) {
+		parsed, p.Note = catalog.Instant, strings.TrimPrefix(p.Note+"; times with an offset become wall-clock times in UTC", "; ")
+	}
 	for f, holds := range map[feature]catalog.Holds{infinite: catalog.NonFinite, farYear: catalog.FarYears, zeroDate: catalog.ZeroDates} {
 		if d.has(f) {
 			p.Seen |= holds
 		}
 	}
 	p.Type.Holds = p.Seen
-	r.parse = dateParser(p.Type, way, c.options)
+	r.parse = dateParser(parsed, d.has(zeroDate), way, c.options)
 	return nil
 }
 
@@ -266,8 +270,7 @@ func (c *Column) ambiguousDate() error {
 	}
 }
 
-func dateParser(t catalog.Type, way int, o Options) value.Parser {
-	kind, zeroDates := t.Kind, t.Can(catalog.ZeroDates)
+func dateParser(kind catalog.Kind, zeroDates bool, way int, o Options) value.Parser {
 	return func(c *batch.Column, cell []byte) error {
 		m, ok := parseAny(o.Style.Dates, cell)
 		if !ok {

@@ -98,6 +98,7 @@ func (f figures) inferredType() catalog.Type {
 
 func (c *Column) numberParser(t catalog.Type, way int) value.Parser {
 	mark, canonical, nearest := marks[way], c.options.Canonical, c.infer
+	flags := c.wanted.Type.Width == 8 // which is where an engine without booleans keeps them
 	parse := value.ParserOf(t)
 	if t.Kind == catalog.Float {
 		parse = func(c *batch.Column, plain []byte) (err error) {
@@ -116,9 +117,11 @@ func (c *Column) numberParser(t catalog.Type, way int) value.Parser {
 	anySpelling := func(c *batch.Column, cell []byte) error {
 		var room [64]byte
 		plain, seen := appendPlain(room[:0], cell, mark)
+		var word wordFacts
 		switch {
-		case t.Kind == catalog.Int && (string(cell) == "true" || string(cell) == "false"):
-			return parse(c, cell)
+		case seen == 0 && t.Kind == catalog.Int && word.addBoolean(cell) && (flags || word == trueOrFalse):
+			c.AppendInt64(int64(strings.Count("tTyY", string(cell[:1]))))
+			return nil
 		case seen == 0 || canonical && seen&(grouped|ledger) != 0:
 			return errNotNumber[way]
 		}
