@@ -20,14 +20,18 @@ type Scripter interface {
 	Insert(table *catalog.Table, fields []batch.Field) func(b *batch.Batch, row int) (string, error)
 	// Assign returns the statements that give a cell its content and change no other. Together they count one row.
 	Assign(cell Cell, content []byte) []string
-	// AssignFile returns the lines by which the client does the same from a file, whose path needs no quoting. digest is in no such file.
-	AssignFile(cell Cell, path, digest string) string
+}
+
+// A FileAssigner is a Scripter whose client can read a file into a cell, with no right or option beyond the usual.
+type FileAssigner interface {
+	// AssignFile returns the lines that do so. The path needs no quoting.
+	AssignFile(cell Cell, path string) string
 }
 
 // A Client is the engine's own program that runs scripts.
 type Client struct {
-	// Command runs the script %s, for people to read. FileCommand does so for one with the lines of AssignFile.
-	Command, FileCommand string
+	// Command runs the script %s, for people to read.
+	Command string
 	// Preamble holds the first lines of every script. They make the client stop at an error, and undo its user's settings.
 	Preamble string
 	// Begin starts a transaction.

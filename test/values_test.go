@@ -9,6 +9,7 @@ import (
 
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/internal/testdb"
+	"github.com/decantdb/decant/job"
 )
 
 // A sample is some values of one type, and what they must be in each target.
@@ -83,6 +84,9 @@ func checkSamples(t *testing.T, from testdb.Engine, prelude string, samples []sa
 		}
 	}
 	source := database(t, from, script)
+	t.Run("as SQL", func(t *testing.T) {
+		throughSQL(t, source, from, decant.Job{TargetFile: job.FileOptions{SingleFile: true}}, noCheck)
+	})
 	toEachEngine(t, source, func(t *testing.T, target *testdb.DB, _ *decant.Report) {
 		for i, s := range samples {
 			table := fmt.Sprint("t", i)

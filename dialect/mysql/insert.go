@@ -18,7 +18,7 @@ var _ endpoint.Scripter = (*Dialect)(nil)
 // Client describes mysql or mariadb. It has to be told the character set too, as in some a backslash can be half a character.
 func (d *Dialect) Client() endpoint.Client {
 	return endpoint.Client{
-		Command: d.engine.Name + " DATABASE < %s", FileCommand: d.engine.Name + " --local-infile DATABASE < %s", Begin: "START TRANSACTION",
+		Command: d.engine.Name + " DATABASE < %s", Begin: "START TRANSACTION",
 		Preamble: "/*!\\C utf8mb4 */;\n" + Session + ";\nSET autocommit = 1, completion_type = 0, default_storage_engine = InnoDB;\n" +
 			"/*!80002 SET explicit_defaults_for_timestamp = 1 */;\n/*M!101000 SET explicit_defaults_for_timestamp = 1 */;\n" +
 			"/*!80400 SET restrict_fk_on_non_standard_key = 0 */;\n",
@@ -78,21 +78,16 @@ const assignedPiece = 500 << 10
 
 // Assign gathers the content in a variable, so that it may be as big as a packet, and not only half of one.
 func (d *Dialect) Assign(cell endpoint.Cell, content []byte) (sql []string) {
+	if len(content) <= assignedPiece {
+		return []string{d.update(cell, string(dialect.AppendHex(nil, content)))}
+	}
 	sum := "x''"
 	for piece := range slices.Chunk(content, assignedPiece) {
-		if len(piece) == len(content) {
-			return []string{d.update(cell, string(dialect.AppendHex(nil, piece)))}
-		}
 		sql, sum = append(sql, fmt.Sprintf("SET @decant_lob = CONCAT(%s, x'%x')", sum, piece)), "@decant_lob"
 	}
-	return append(sql, d.update(cell, sum), "SET @decant_lob = NULL")
-}
-
-// AssignFile loads the file as the one field of one line, which takes local_infile on both sides.
-func (d *Dialect) AssignFile(cell endpoint.Cell, path, digest string) string {
-	return "CREATE TEMPORARY TABLE decant_lob (content LONGBLOB);\n" +
-		fmt.Sprintf("LOAD DATA LOCAL INFILE '%s' INTO TABLE decant_lob CHARACTER SET binary FIELDS TERMINATED BY '<%s' ESCAPED BY '' LINES TERMINATED BY '>%[2]s';\n", path, digest) +
-		d.update(cell, "(SELECT content FROM decant_lob)") + ";\nDROP TEMPORARY TABLE decant_lob;\n"
+	// Beyond a packet CONCAT gives NULL and a warning, which a client ignores. A wrong zone is an error that repeats it.
+	const guard = "SET time_zone = IF(@decant_lob IS NULL, 'a value needs a greater max_allowed_packet', @@time_zone)"
+	return append(sql, guard, d.update(cell, sum), "SET @decant_lob = NULL")
 }
 
 // update sets the columns that would be stamped to what they hold.

@@ -14,14 +14,17 @@ import (
 	"github.com/decantdb/decant/value"
 )
 
-var _ endpoint.Scripter = (*Dialect)(nil)
+var _ interface {
+	endpoint.Scripter
+	endpoint.FileAssigner
+} = (*Dialect)(nil)
 
 // Client describes psql.
 func (d *Dialect) Client() endpoint.Client {
 	settings := Session + "; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = iso_8601; SET TimeZone = 'UTC'; SET array_nulls = on; " +
 		"SET xmloption = content; SET statement_timeout = 0; SET client_min_messages = warning"
 	return endpoint.Client{
-		Command: "psql -f %s", FileCommand: "psql -f %s", Begin: "BEGIN",
+		Command: "psql -f %s", Begin: "BEGIN",
 		Preamble: "\\set ON_ERROR_STOP on\n\\set AUTOCOMMIT on\n" + strings.ReplaceAll(settings, "; ", ";\n") + ";\n",
 		Lexis:    endpoint.Lexis{NameQuotes: `"`, EStrings: true, Dollars: true, Nested: true, Commands: `\`},
 	}
@@ -87,7 +90,7 @@ func (d *Dialect) Assign(cell endpoint.Cell, content []byte) []string {
 }
 
 // AssignFile goes through a large object, which takes 9.4 or later.
-func (d *Dialect) AssignFile(cell endpoint.Cell, path, _ string) string {
+func (d *Dialect) AssignFile(cell endpoint.Cell, path string) string {
 	content := "lo_get(:decant_lob)"
 	if cell.Text {
 		content = "convert_from(" + content + ", 'UTF8')"

@@ -15,12 +15,15 @@ import (
 	"github.com/decantdb/decant/value"
 )
 
-var _ endpoint.Scripter = (*Dialect)(nil)
+var _ interface {
+	endpoint.Scripter
+	endpoint.FileAssigner
+} = (*Dialect)(nil)
 
 // Client describes the sqlite3 shell.
 func (d *Dialect) Client() endpoint.Client {
 	return endpoint.Client{
-		Command: "sqlite3 DATABASE < %s", FileCommand: "sqlite3 DATABASE < %s", Begin: "BEGIN",
+		Command: "sqlite3 DATABASE < %s", Begin: "BEGIN",
 		Preamble: ".bail on\nPRAGMA foreign_keys = OFF;\n",
 		Lexis:    endpoint.Lexis{NameQuotes: "\"`[", Commands: "."},
 	}
@@ -138,7 +141,7 @@ func (d *Dialect) Assign(cell endpoint.Cell, content []byte) []string {
 }
 
 // AssignFile makes an error of the NULL that stands for a missing file: that of a wrong JSON path, which repeats it.
-func (d *Dialect) AssignFile(cell endpoint.Cell, path, _ string) string {
+func (d *Dialect) AssignFile(cell endpoint.Cell, path string) string {
 	content := fmt.Sprintf("coalesce(readfile('%s'), json_extract('{}', 'cannot read %[1]s'))", path)
 	if cell.Text {
 		content = "CAST(" + content + " AS TEXT)"

@@ -56,6 +56,8 @@ type Manifest struct {
 	Tables []Table `json:"tables"`
 	// Catalog is the structure of the source, in a package that is not SQL.
 	Catalog *catalog.Catalog `json:"catalog,omitempty"`
+	// Dialect is the engine that a package of SQL is written for.
+	Dialect *catalog.Engine `json:"dialect,omitempty"`
 	// Checksum covers the manifest itself: see checksumOf.
 	Checksum string `json:"checksum"`
 }

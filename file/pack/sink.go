@@ -46,6 +46,8 @@ func OpenSink(ctx context.Context, where string, o job.FileOptions) (_ endpoint.
 func formatOf(o job.FileOptions) (*format.Format, error) {
 	f := format.Named(o.Format)
 	switch {
+	case o.Format == SQL:
+		return nil, checkSQLOptions(o)
 	case f == nil || o.Format != "parquet" && o.Format != "csv":
 		return nil, job.Usagef("a package is of --format parquet, csv or sql, not %q; for other formats, name a file", o.Format)
 	case f.Text && o.Compression == job.Snappy:
@@ -55,6 +57,9 @@ func formatOf(o job.FileOptions) (*format.Format, error) {
 }
 
 func (s *sink) Layout() endpoint.Layout {
+	if s.format == nil {
+		return endpoint.Layout{Several: true, Parallel: !s.options.SingleFile, Whole: s.options.MaxFileSize == job.Unlimited}
+	}
 	return endpoint.Layout{Typing: s.format.Typing(s.options, true), Archive: true, Several: true, Parallel: true, Whole: s.options.MaxFileSize == job.Unlimited}
 }
 
@@ -96,6 +101,9 @@ func (s *sink) Start(ctx context.Context, export endpoint.Export) (endpoint.Outp
 			Format: formatName, Version: formatVersion, Status: complete, Created: time.Now().UTC().Truncate(time.Second),
 			Source: Origin{Address: export.Source, Engine: export.From}, Flags: export.Flags, Only: export.Only, Options: s.options, Catalog: export.Catalog,
 		},
+	}
+	if s.format == nil {
+		return newSQLOutput(out)
 	}
 	return &rowsOutput{output: out, format: s.format, pieces: make([]map[int][]*writtenPart, len(export.Tables))}, nil
 }

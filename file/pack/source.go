@@ -31,13 +31,18 @@ func OpenSource(ctx context.Context, where string, o job.FileOptions) (_ endpoin
 			return nil, fmt.Errorf("it has no %s, as the export to it has not finished: run that again", ManifestName)
 		}
 	}
-	if err != nil {
+	if errors.Is(err, ErrNoPackage) || errors.Is(err, errForeign) {
+		return openSQLJam(ctx, folder, o, err)
+	} else if err != nil {
 		return nil, err
 	}
 	if flags := slices.DeleteFunc(o.Flags(), func(flag string) bool {
 		return flag == "--max-unpacked" || flag == "--format" && strings.EqualFold(o.Format, m.Options.Format)
 	}); len(flags) > 0 {
 		return nil, job.Usagef("%s does not apply: the package's manifest says how its %s files are written", strings.Join(flags, ", "), m.Options.Format)
+	}
+	if m.Options.Format == SQL {
+		return openSQL(folder, m, o)
 	}
 	p, err := openRows(folder, m)
 	if err != nil {

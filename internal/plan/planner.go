@@ -271,7 +271,9 @@ func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 		p.planRefusals(t)
 		p.plan.Tables = append(p.plan.Tables, t.out)
 	}
-	if err := p.checkAtomic(); err != nil {
+	if p.Scripted {
+		p.finishScripted()
+	} else if err := p.checkAtomic(); err != nil {
 		return nil, err
 	}
 	return p.plan, p.checkStrict()

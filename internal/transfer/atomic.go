@@ -66,6 +66,10 @@ func (r *run) within(ctx context.Context) error {
 	if err := r.design(ctx); err != nil {
 		return err
 	}
+	return r.passWithin(ctx)
+}
+
+func (r *run) passWithin(ctx context.Context) error {
 	// The plan's statements change how names are found, and only the end of a transaction would undo that.
 	if query := r.dialect.Traits().Restorer; query != "" {
 		rows, err := r.session.Query(ctx, query)
@@ -74,7 +78,11 @@ func (r *run) within(ctx context.Context) error {
 		}
 		r.restore = rows[0]
 	}
-	r.ledger = ledger.InMemory(r.header())
+	if r.ledger = ledger.InMemory(r.header()); r.replaces() {
+		if err := r.dropReplaced(ctx); err != nil {
+			return err
+		}
+	}
 	return r.pass(ctx)
 }
 

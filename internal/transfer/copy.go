@@ -34,6 +34,8 @@ func Copy(ctx context.Context, j *job.Copy, options Options) error {
 		return nil
 	} else if err != nil {
 		return r.afterHooks(cause(ctx, err))
+	} else if r.replaces() {
+		return r.replaceByScript(ctx)
 	}
 	if err := guard(func() error { return r.persist(ctx) })(); err != nil {
 		return r.stop(ctx, err)
@@ -135,6 +137,9 @@ func (r *run) pass(ctx context.Context) error {
 }
 
 func (r *run) loadAll(ctx context.Context) error {
+	if r.replay != nil {
+		return r.replayRows(ctx)
+	}
 	loads := r.newSchedule()
 	err := loads.execute(ctx)
 	if r.loaded = loads.loaded(); err != nil && loads.failed != nil {

@@ -54,7 +54,7 @@ func (r *run) meetEarlier(ctx context.Context) (found bool, err error) {
 // writes returns a test for the tables that the job is about.
 func (r *run) writes() func(catalog.Name) bool {
 	targets := map[catalog.Name]bool{}
-	for _, name := range r.planner.Targets() {
+	for _, name := range r.places().Targets() {
 		targets[name.Folded()] = true
 	}
 	return func(name catalog.Name) bool { return targets[name.Folded()] }
@@ -104,7 +104,7 @@ func (r *run) withDistantLedgers(ctx context.Context) ([]*catalog.Table, error) 
 		return r.existing.Tables, nil
 	}
 	rows, err := r.session.Query(ctx, locator.Locate(ledger.SpanningPrefix))
-	own := r.planner.Schemas()
+	own := r.places().Schemas()
 	schemas := slices.DeleteFunc(slices.Concat(rows...), func(schema string) bool { return slices.Contains(own, schema) })
 	if err != nil || len(schemas) == 0 {
 		return r.existing.Tables, err

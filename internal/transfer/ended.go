@@ -28,6 +28,9 @@ func (r *run) resumeWithoutLedger(ctx context.Context, planning error) error {
 			return err
 		}
 	}
+	if r.replay != nil {
+		return r.replayWithoutLedger(ctx, planning)
+	}
 	all, none, err := r.findRows(ctx)
 	switch {
 	case err != nil:
@@ -81,6 +84,10 @@ func (r *run) mayDouble(ctx context.Context) (bool, error) {
 
 // findRows compares the two sides on connections of its own, and reports whether the target has all of the source's rows, and whether none.
 func (r *run) findRows(ctx context.Context) (all, none bool, err error) {
+	if r.replay != nil {
+		all, err = r.replayed(ctx)
+		return all, false, err
+	}
 	all, none = true, true
 	options := Options{
 		Events: func(e event.Event) {

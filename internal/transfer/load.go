@@ -26,6 +26,9 @@ func (e *tableError) Unwrap() error { return e.error }
 
 // loadShares writes a unit's rows within its transaction.
 func (a *attempt) loadShares(ctx context.Context, tx endpoint.Session) error {
+	if a.unit.work != nil {
+		return a.unit.work(a, tx)
+	}
 	// staged are the shares whose stages are open: one, or those of a cycle so far.
 	var staged []int
 	for i, s := range a.unit.shares {

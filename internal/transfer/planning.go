@@ -56,6 +56,9 @@ func (r *run) open(ctx context.Context) error {
 }
 
 func (r *run) readCatalogs(ctx context.Context) error {
+	if source, ok := r.source.(endpoint.Replayable); ok {
+		return r.readScript(ctx, source)
+	}
 	in := &r.inputs
 	return r.step(ctx, event.Event{Section: event.Before, Step: "Read catalogs", Object: r.sourceAddress.String()}, func() (_ int, err error) {
 		if in.Selection, err = r.openSnapshot(ctx); err != nil {
@@ -76,6 +79,19 @@ func (r *run) readCatalogs(ctx context.Context) error {
 	})
 }
 
+// places tell where a job writes.
+type places interface {
+	Targets() []catalog.Name
+	Schemas() []string
+}
+
+func (r *run) places() places {
+	if r.replay != nil {
+		return r.replay
+	}
+	return r.planner
+}
+
 // inspect sets r.existing, unless that still holds.
 func (r *run) inspect(ctx context.Context) error {
 	switch {
@@ -84,7 +100,7 @@ func (r *run) inspect(ctx context.Context) error {
 		r.existing = &catalog.Catalog{Schemas: []string{r.inputs.Schema}}
 	default:
 		return r.retry(ctx, func(error) (err error) {
-			if r.existing, err = r.session.Inspect(ctx, r.planner.Schemas()); err != nil {
+			if r.existing, err = r.session.Inspect(ctx, r.places().Schemas()); err != nil {
 				return fmt.Errorf("inspect the target: %w", err)
 			}
 			return nil
@@ -106,6 +122,8 @@ func (r *run) findTies(ctx context.Context) error {
 func (r *run) design(ctx context.Context) error {
 	if err := r.inspect(ctx); err != nil {
 		return err
+	} else if r.replay != nil {
+		return r.designReplay(ctx)
 	}
 	if err := r.findTies(ctx); err != nil {
 		return err
@@ -178,7 +196,7 @@ func (noRows) Next() (*batch.Batch, error) { return nil, io.EOF }
 func (r *run) tryWrites(ctx context.Context) error {
 	undo := errors.New("it was only a trial")
 	for _, t := range r.plan.Tables {
-		if t.Mode != plan.Truncate {
+		if t.Mode != plan.Truncate || r.replay != nil {
 			continue
 		}
 		err := r.session.Transact(ctx, func(tx endpoint.Session) error {

@@ -66,6 +66,12 @@ func (r *run) remade() map[catalog.Name]bool {
 		for _, x := range found.Indexes {
 			own = own && (x.Name == "" || found.Bound != "" || strings.Contains(made[t.Target], r.dialect.Quote(x.Name)))
 		}
+		// Of a script's tables, only its statements know more than the names.
+		if sql := strings.ToLower(made[t.Target]); t.Into.Columns == nil && sql != "" {
+			own = !slices.ContainsFunc(found.Columns, func(c *catalog.Column) bool {
+				return !strings.Contains(sql, strings.ToLower(c.Name)) && !strings.Contains(sql, strings.ToLower(r.dialect.Quote(c.Name))) && c.Identity == nil && found.Bound == ""
+			})
+		}
 		if !own {
 			remade[t.Target] = true
 		}

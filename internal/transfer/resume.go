@@ -21,6 +21,9 @@ func (r *run) identify() ledger.Job {
 
 // shape is a digest of what a plan takes for granted of the source's structure.
 func (r *run) shape() string {
+	if r.replay != nil {
+		return r.replay.Script.Digest
+	}
 	var parts []any
 	for _, t := range r.inputs.Source.Tables {
 		parts = append(parts, t.Name, t.Bound+t.Version)
@@ -153,7 +156,7 @@ func digestOf(profiles []*catalog.Profile) string {
 
 // catchUpCounters moves on the counters of a resumed run, which its plan set as the source had them at first.
 func (r *run) catchUpCounters(ctx context.Context) error {
-	if !r.resumed || r.settled() {
+	if !r.resumed || r.settled() || r.replay != nil {
 		return nil
 	}
 	r.existing = nil

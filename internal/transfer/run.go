@@ -58,6 +58,8 @@ type run struct {
 		Begin(existing *catalog.Catalog) ([]plan.Question, error)
 		Finish(answers [][]*catalog.Profile) (*plan.Plan, error)
 	}
+	// replay stands in for the snapshot and the planner if the source is SQL.
+	replay *plan.Replay
 	// existing is what the target holds; nil once that may have changed.
 	existing  *catalog.Catalog
 	probes    []ledger.Probe

@@ -58,6 +58,9 @@ func (r *run) takeSnapshot(ctx context.Context, selection *plan.Selection) (err 
 
 // renewSnapshot gives up the snapshot, and takes one of the source as it is now.
 func (r *run) renewSnapshot(ctx context.Context) error {
+	if r.replay != nil {
+		return nil
+	}
 	r.releaseSource()
 	err := r.openSource(ctx)
 	if err == nil {

@@ -20,6 +20,8 @@ type unit struct {
 	// piece is its number among those of its table.
 	piece  int
 	shares []share
+	// work, if set, fills the shares in place of their pieces.
+	work func(*attempt, endpoint.Session) error
 }
 
 // A share is what one table has in a unit.

@@ -41,6 +41,8 @@ func (r *run) verify(ctx context.Context) error {
 	}
 	if err := r.openSource(ctx); err != nil {
 		return err
+	} else if _, ok := r.source.(endpoint.Replayable); ok {
+		return r.onlyReplayable()
 	}
 	var stored endpoint.Snapshot
 	var err error
