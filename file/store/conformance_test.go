@@ -100,8 +100,8 @@ func read(t *testing.T, o store.Object, offset int64) (string, error) {
 }
 
 // found describes what is at an address as "table=content,content table=content".
-func found(t *testing.T, where string, maxUnpacked int64) (string, error) {
-	f, err := store.Find(t.Context(), where, maxUnpacked)
+func found(t *testing.T, where string) (string, error) {
+	f, err := store.Find(t.Context(), where, 0)
 	if err != nil {
 		return "", err
 	}
@@ -121,7 +121,7 @@ func found(t *testing.T, where string, maxUnpacked int64) (string, error) {
 
 func finds(t *testing.T, where, want string) {
 	t.Helper()
-	if got, err := found(t, where, 0); err != nil || got != want {
+	if got, err := found(t, where); err != nil || got != want {
 		t.Errorf("%s: got %.80q, %v; want %.80q", where, got, err, want)
 	}
 }
@@ -293,7 +293,7 @@ func TestFind(t *testing.T) {
 			finds(t, p.at(where), want)
 		}
 		for _, where := range []string{"none.csv", "none*.csv", "none/", "trips/"} {
-			_, err := found(t, p.at(where), 0)
+			_, err := found(t, p.at(where))
 			fails(t, err, fs.ErrNotExist, where)
 		}
 	})

@@ -195,7 +195,7 @@ type watched struct {
 
 func (w *watched) Read(p []byte) (int, error) {
 	n, err := w.ReadCloser.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure
+	if err != nil && err != io.EOF {
 		w.err = err
 	}
 	return n, err

@@ -145,7 +145,7 @@ func TestArchives(t *testing.T) {
 		"holds no files":               archive(t),
 	} {
 		p.put("bad.zip", data)
-		_, err := found(t, p.at("bad.zip"), 0)
+		_, err := found(t, p.at("bad.zip"))
 		fails(t, err, nil, "bad.zip", want)
 		must(t, p.Remove(t.Context(), "bad.zip"))
 	}

@@ -62,7 +62,7 @@ func TestDownload(t *testing.T) {
 	}
 	refused := func(where string, kind error, words ...string) {
 		t.Helper()
-		_, err := found(t, where, 0)
+		_, err := found(t, where)
 		if fails(t, err, kind, words...); err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("a secret shows: %v", err)
 		}

@@ -18,7 +18,7 @@ start_s3() {
 	mkdir "$home/data"
 	cd "$home" || return
 	launch "$home" "$bin/weed" -logtostderr server -dir="$home/data" -ip=127.0.0.1 -ip.bind=127.0.0.1 "${options[@]}" \
-		-master.telemetry=false -master.volumeSizeLimitMB=1024 -volume.max=32 -volume.minFreeSpace=200MiB \
+		-master.peers=none -master.telemetry=false -master.volumeSizeLimitMB=1024 -volume.max=32 -volume.minFreeSpace=200MiB \
 		-filer.localSocket="$home/filer.socket" -s3 -s3.config="$home/s3.json" -s3.localSocket="$home/s3.socket" -s3.port.iceberg=0
 	await "$home" listens "$port"
 	publish "$home" DECANT_TEST_S3 "http://decant:$password@127.0.0.1:$port/decant-test"
