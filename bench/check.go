@@ -43,7 +43,7 @@ func postgresCell(c column) string {
 	case "datetime":
 		return "to_char(" + c.name + ", 'YYYY-MM-DD HH24:MI:SS.US')"
 	case "double":
-		return "floor(" + c.name + " * 1e12)::bigint::text"
+		return "floor(" + c.name + "::float8 * 1e12)::bigint::text"
 	}
 	return c.portable() + "::text"
 }

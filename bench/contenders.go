@@ -30,6 +30,8 @@ var contenders = []contender{
 	{postgres, mariadb, "decant", "decant", (*bench).decantCopy},
 	{postgres, mariadb, "clients", "LOAD DATA of ready files", (*bench).loadData},
 	{postgres, mariadb, "verify", "decant verify", (*bench).decantVerify},
+	{csv, postgres, "decant", "decant", (*bench).decantLoad},
+	{csv, postgres, "clients", `psql \copy`, (*bench).psqlCopy},
 }
 
 // An entry is a contender and how it has done.

@@ -20,11 +20,6 @@ const (
 	goalCSVShare = 1.0
 )
 
-var csvContenders = []contender{
-	{csv, postgres, "decant", "decant", (*bench).decantLoad},
-	{csv, postgres, "clients", `psql \copy`, (*bench).psqlCopy},
-}
-
 func (b *bench) csvFile() string { return filepath.Join(b.scratch, csvTable+".csv") }
 
 func (b *bench) decantLoad(_, to server) string {

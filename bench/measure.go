@@ -14,6 +14,9 @@ const runLimit = 15 * time.Minute
 
 // measure times one copy into a fresh database, or its verification, and fails unless the copy equals the source.
 func (b *bench) measure(ctx context.Context, c contender) (_ sample, err error) {
+	if c.from == csv {
+		return b.measureCSV(ctx, c)
+	}
 	from, to := b.servers[c.from], b.servers[c.to]
 	if err := to.recreate(ctx, targetDB); err != nil {
 		return sample{}, err

@@ -47,7 +47,7 @@ func (b *bench) prepare(ctx context.Context, data string, entries []*entry) erro
 		b.pgloader = filepath.Join(dir, "pgloader")
 	}
 
-	if err := b.buildSources(ctx, data, chosen(func(e *entry) bool { return e.from == postgres })); err != nil {
+	if err := b.buildSources(ctx, data, chosen(func(e *entry) bool { return e.from != mariadb })); err != nil {
 		return fmt.Errorf("build the source: %w", err)
 	}
 	if chosen(func(e *entry) bool { return e.to == mariadb && e.name == "clients" }) {

@@ -44,7 +44,7 @@ func share(entries []*entry, peer *entry) (float64, bool) {
 }
 
 func printResults(w io.Writer, entries []*entry) {
-	names := map[string]string{postgres: "PostgreSQL", mariadb: "MariaDB"}
+	names := map[string]string{postgres: "PostgreSQL", mariadb: "MariaDB", csv: "CSV"}
 	fmt.Fprintln(w, "| Route | Contender | Time (s) | CPU (s) | Peak RSS (MB) | decant's time ÷ this |")
 	fmt.Fprintln(w, "|---|---|--:|--:|--:|--:|")
 	for _, e := range entries {
@@ -94,6 +94,10 @@ func judge(entries []*entry) error {
 			}
 			if peak := e.summary().peakMB; peak > goalPeakMB {
 				faults = append(faults, fmt.Errorf("goal missed: %s used %.0f MB on %s, above %d", e.label, peak, e.route(), goalPeakMB))
+			}
+		case e.from == csv:
+			if r, ok := share(entries, e); ok && r > goalCSVShare {
+				faults = append(faults, fmt.Errorf("goal missed: decant took %.2f of the time of %s, above %.2f", r, e.label, goalCSVShare))
 			}
 		case e.name == "pgloader":
 			if r, ok := share(entries, e); ok && r > goalShare {
