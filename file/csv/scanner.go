@@ -189,6 +189,7 @@ func (s *scanner) plainRow() (end int) {
 			cells, from = append(cells, cell{text: row[from:i]}), i+1
 		}
 	}
-	s.cells = append(cells, cell{text: row[from:]})
+	cells = append(cells, cell{text: row[from:]})
+	s.cells = cells
 	return end
 }

@@ -64,12 +64,12 @@ type Formatter func(dst []byte, c *batch.Column, i int) ([]byte, error)
 // Formatter returns the formatter for columns of type t. It is safe for concurrent use.
 func (s Style) Formatter(t catalog.Type) Formatter {
 	canonical := value.FormatterOf(t)
-	switch {
-	case t.Kind == catalog.Bytes || t.Kind == catalog.Geometry:
+	switch t.Kind {
+	case catalog.Bytes, catalog.Geometry:
 		canonical = func(dst []byte, c *batch.Column, i int) []byte {
 			return hex.AppendEncode(append(dst, `\x`...), c.Bytes(i))
 		}
-	case t.Kind == catalog.Instant:
+	case catalog.Instant:
 		canonical = func(dst []byte, c *batch.Column, i int) []byte { return AppendInstant(dst, c.Int64(i)) }
 	}
 	comma, patterned := s.Mark == ',' && t.Numeric(), len(s.Dates) > 0 && t.Dated()

@@ -34,7 +34,7 @@ func ParsePattern(source string) (*Pattern, error) {
 		s := step{literal: rest[0]}
 		if rest[0] == '%' {
 			rest, s.bare = strings.CutPrefix(rest[1:], "-")
-			if rest == "" || !strings.Contains("YymdbBaAHIMSfpz%", rest[:1]) {
+			if rest == "" || !strings.ContainsAny(rest[:1], "YymdbBaAHIMSfpz%") {
 				return nil, job.Usagef("--date-format %q has a directive that is none of %%Y %%y %%m %%d %%e %%b %%B %%a %%A %%H %%I %%p %%M %%S %%f %%z %%F %%T %%R %%D", source)
 			}
 			if rest[0] != '%' {
