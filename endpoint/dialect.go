@@ -52,7 +52,7 @@ type Dialect interface {
 
 // A Locator is a Dialect with schemas.
 type Locator interface {
-	// Locate returns a query for the schemas that have a table whose name starts with prefix, which has only letters and underscores.
+	// Locate returns a query for the schema and the name of each table whose name starts with prefix, which has only letters and underscores.
 	Locate(prefix string) string
 }
 

@@ -3,6 +3,8 @@ package test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -191,4 +193,13 @@ func quote(db *testdb.DB, name string) string {
 		mark = "`"
 	}
 	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
+}
+
+func contentOf(t *testing.T, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }

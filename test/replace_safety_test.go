@@ -146,7 +146,7 @@ func TestReplaceMeetsANewView(t *testing.T) {
 			check = untouched(t, target)
 		}
 	}))
-	if wantError(t, err, "view late depends on"); check != nil {
+	if wantError(t, err, "dependents of the old tables have changed"); check != nil {
 		check()
 	}
 }

@@ -48,7 +48,7 @@ func TestMySQLCatalog(t *testing.T) {
 func TestMySQLSessionInATransaction(t *testing.T) {
 	onEach(t, mysqlFamily, "CREATE TABLE t (w text)", func(t *testing.T, db *testdb.DB) {
 		to, ctx := target(t, db.URL), t.Context()
-		must(t, to.Exec(ctx, "CREATE PROCEDURE keeps() SELECT 1; CREATE PROCEDURE ends() BEGIN COMMIT; START TRANSACTION; END"))
+		must(t, to.Exec(ctx, "CREATE PROCEDURE ends() BEGIN COMMIT; START TRANSACTION; END"))
 		const show = "SELECT CONNECTION_ID(), @@foreign_key_checks"
 		table, before := describe(t, to, "t"), ask(t, to, show)
 		stage := &catalog.Table{Name: catalog.Name{Schema: db.Name, Name: "stage"}, Columns: table.Columns}
@@ -58,11 +58,11 @@ func TestMySQLSessionInATransaction(t *testing.T) {
 		}))
 		want(t, "the session", ask(t, to, show), before)
 		must(t, to.Transact(ctx, func(s endpoint.Session) error {
-			must(t, s.Exec(ctx, "CALL keeps(); SET NAMES latin1"))
+			must(t, s.Exec(ctx, "DO 1; SET NAMES latin1"))
 			return write(t, s, table, "é")
 		}))
 		want(t, "text after a hook has changed the character set", ask(t, to, "SELECT w FROM t"), "é")
-		if err := to.Transact(ctx, func(s endpoint.Session) error { return s.Exec(ctx, "CALL ends()") }); err == nil || !strings.Contains(err.Error(), "ended the transaction") {
+		if err := to.Transact(ctx, func(s endpoint.Session) error { return s.Exec(ctx, "CALL ends()") }); err == nil || !strings.Contains(err.Error(), "may commit it") {
 			t.Errorf("a procedure that commits: %v", err)
 		}
 	})

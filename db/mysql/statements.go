@@ -16,12 +16,11 @@ const tableName = "((?:`[^`]*`|[\\pL\\w$.])+)"
 
 // These match the Code of a statement.
 var (
-	staysInTransaction = regexp.MustCompile(`(?i)^[(\s]*(INSERT|UPDATE|DELETE|REPLACE|SELECT|WITH|SET|DO|CALL|(CREATE(\s+OR\s+REPLACE)?|DROP)\s+TEMPORARY)\b`)
+	staysInTransaction = regexp.MustCompile(`(?i)^[(\s]*(INSERT|UPDATE|DELETE|REPLACE|SELECT|WITH|SET|DO|(CREATE(\s+OR\s+REPLACE)?|DROP)\s+TEMPORARY)\b`)
 	committingSet      = regexp.MustCompile(`(?is)^SET\b(.*\bautocommit\b|\s+(PASSWORD|DEFAULT\s+ROLE|STATEMENT)\b)`)
 	leavesSession      = regexp.MustCompile(`(?i)^(CREATE|ALTER|DROP|RENAME|TRUNCATE|ANALYZE|INSERT|UPDATE|DELETE|REPLACE)\b`)
 	createsTemporary   = regexp.MustCompile(`(?i)^CREATE(?:\s+OR\s+REPLACE)?\s+TEMPORARY\b(?:\s+TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?` + tableName + ")?")
 	setsKeyChecks      = regexp.MustCompile(`(?i)^SET\s+foreign_key_checks\s*=\s*[01]$`)
-	callsProcedure     = regexp.MustCompile(`(?i)^CALL\b`)
 )
 
 func commits(s script.Statement) bool {

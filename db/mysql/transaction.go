@@ -94,7 +94,7 @@ func (t *transaction) tidy(ctx context.Context) error {
 func (t *transaction) Exec(ctx context.Context, statements ...string) error {
 	each := syntax.Split(statements...)
 	if i := slices.IndexFunc(each, commits); i >= 0 {
-		return each[i].Refuse("MySQL and MariaDB would commit it; only statements on rows, SET, DO, CALL and those on temporary tables can")
+		return each[i].Refuse("MySQL and MariaDB may commit it; only statements on rows, SET, DO and those on temporary tables can")
 	}
 	for _, s := range each {
 		if err := t.execOne(ctx, s); err != nil {
@@ -113,27 +113,9 @@ func (t *transaction) execOne(ctx context.Context, s script.Statement) error {
 	case made == nil || made[1] == "":
 		t.changed = t.changed || changesSession(s)
 	}
-	if callsProcedure.MatchString(s.Code) {
-		return t.call(ctx, s.Text)
-	}
 	_, err := t.run(ctx, s.Text)
 	if err == nil && made != nil && made[1] != "" {
 		t.temporary = append(t.temporary, made[1])
-	}
-	return err
-}
-
-// call runs a procedure, which may commit. A savepoint does not outlive that.
-func (t *transaction) call(ctx context.Context, sql string) error {
-	for _, sql := range []string{"SAVEPOINT decant_call", sql} {
-		if _, err := t.run(ctx, sql); err != nil {
-			return err
-		}
-	}
-	_, err := t.run(ctx, "RELEASE SAVEPOINT decant_call")
-	if errors.Is(err, endpoint.ErrMissing) {
-		t.over = script.ErrEnded
-		return t.over
 	}
 	return err
 }

@@ -15,9 +15,9 @@ func (d *Dialect) Rename(table catalog.Name, to string) string {
 	return "ALTER TABLE " + d.Qualify(table) + " RENAME TO " + d.Qualify(catalog.Name{Schema: table.Schema, Name: to})
 }
 
-// Locate finds the databases with such a table. Names alone are listed without opening any.
+// Locate asks for names alone, which are listed without opening any table.
 func (d *Dialect) Locate(prefix string) string {
-	return "SELECT DISTINCT TABLE_SCHEMA FROM information_schema.TABLES WHERE TABLE_NAME LIKE " + String(strings.ReplaceAll(prefix, "_", "|_")+"%") + " ESCAPE '|'"
+	return "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_NAME LIKE " + String(strings.ReplaceAll(prefix, "_", "|_")+"%") + " ESCAPE '|'"
 }
 
 // Clear takes for granted that foreign keys are off, so that nothing cascades.

@@ -14,9 +14,9 @@ var _ interface {
 	endpoint.Locator
 } = (*Dialect)(nil)
 
-// Locate finds the schemas with such a table.
+// Locate looks in all schemas.
 func (d *Dialect) Locate(prefix string) string {
-	return "SELECT DISTINCT n.nspname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace WHERE c.relkind = 'r' AND c.relname ~ " + String("^"+prefix)
+	return "SELECT n.nspname, c.relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace WHERE c.relkind = 'r' AND c.relname ~ " + String("^"+prefix)
 }
 
 // Trusted accepts the table of this user, of one who may become this user, and of a superuser. One that is gone is no danger.

@@ -108,8 +108,8 @@ func hidePasswords(message string, args []string) string {
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "decant",
-		Short: "Move tables, structure and rows, between databases",
-		Long: `decant moves tables, structure and rows, between databases.
+		Short: "Move tables, structure and rows, between databases and files",
+		Long: `decant moves tables, structure and rows, between databases and files.
 
 A database is a URL or a file:
   postgres://user@host/name   mysql://user@host/name   mariadb://user@host/name   shop.db`,

@@ -32,11 +32,14 @@ func (a *app) copyCommand() *cobra.Command {
 		Short: "Copy tables, with their keys, indexes and rows",
 		Long: `Copy tables, with their keys, indexes and rows, as of one point in time.
 
-The source is only read, and a table that the target already has is refused.
-Exit codes: 0 done as planned; 1 failed or refused; 2 wrong usage;
-3 all rows copied, but a planned object failed; 4 --verify found differences; 130 interrupted.`,
+Either side is a database, a data file, or a package: a folder, written with a slash at its end.
+The source is only read, and a table or file that the target already has is refused.
+Exit codes: 0 done as planned; 1 failed or refused; 2 wrong usage; 3 finished, but rows
+were rejected or a planned object failed; 4 --verify found differences; 130 interrupted.`,
 		Example: `  decant copy mysql://app@db1/shop postgres://app@db2/shop
-  decant copy postgres://app@db2/shop shop.db --table 'order*' --without indexes`,
+  decant copy postgres://app@db2/shop shop.db --table 'order*' --without indexes
+  decant copy 'orders-*.csv' postgres://app@db2/shop --target-table orders
+  decant copy postgres://app@db2/shop backup/`,
 		Args: arguments(2),
 		RunE: a.run(func(ctx context.Context, args []string) error {
 			j, err := flags.build(args)

@@ -28,6 +28,8 @@ type Header struct {
 	Rejecting bool `json:"rejecting,omitempty"`
 	// Shape is a digest of the source's tables and columns.
 	Shape string `json:"shape"`
+	// Ties is a digest of what the plan keeps of the tables that it replaces, and of what depends on them.
+	Ties string `json:"ties,omitempty"`
 	// Probes are the scans on which the plan rests.
 	Probes []Probe    `json:"probes,omitempty"`
 	Plan   *plan.Plan `json:"plan"`

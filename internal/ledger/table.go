@@ -39,8 +39,11 @@ var (
 	ErrNewer = errors.New("a later release of decant wrote it")
 )
 
-// SpanningPrefix starts the name of a ledger whose run also writes to other schemas, and has to be found from there.
-const SpanningPrefix = "decant_ledgers_"
+// Prefix starts the name of every ledger.
+const Prefix = "decant_ledger"
+
+// Spans reports whether a ledger's run also writes to other schemas, and has to be found from there.
+func Spans(table catalog.Name) bool { return strings.HasPrefix(table.Name, Prefix+"s_") }
 
 // A name has a digest of the job, then a random part that changes with each takeover.
 var namePattern = regexp.MustCompile(`^decant_ledgers?_([0-9a-f]{8})_[a-z2-7]{8}$`)
@@ -60,9 +63,9 @@ func Random() string { return strings.ToLower(rand.Text()[:8]) }
 func Create(ctx context.Context, s endpoint.Session, d endpoint.Dialect, schema string, header Header) (*Ledger, error) {
 	header.Version = Version
 	l, packed := InMemory(header), header.pack()
-	prefix := "decant_ledger_"
+	prefix := Prefix + "_"
 	if header.Claims(func(table catalog.Name) bool { return table.Schema != schema }) {
-		prefix = SpanningPrefix
+		prefix = Prefix + "s_"
 	}
 	l.dialect, l.Table = d, catalog.Name{Schema: schema, Name: prefix + header.Job.digest() + "_" + Random()}
 	sealed := seal{Version: Version, Digest: digest(packed)}
@@ -167,6 +170,18 @@ func (l *Ledger) Takeover() func(context.Context, endpoint.Session) error {
 		}
 		return err
 	}
+}
+
+// GiveBack undoes a takeover, so that the process which knows the ledger by an earlier name can go on.
+func (l *Ledger) GiveBack(ctx context.Context, s endpoint.Session, name catalog.Name) error {
+	if l.Table == name {
+		return nil
+	}
+	if err := s.Exec(ctx, l.dialect.Rename(l.Table, name.Name)); err != nil && !errors.Is(err, endpoint.ErrMissing) {
+		return fmt.Errorf("give back the ledger %s: %w", name, err)
+	}
+	l.Table = name
+	return nil
 }
 
 // checkOwner keeps one user from having statements run with the rights of another, by leaving a ledger where that one copies to.

@@ -16,12 +16,17 @@ import (
 	"github.com/decantdb/decant/job"
 )
 
+// coexists reports whether both jobs only add rows, and so may run side by side.
+func (r *run) coexists(other *run) bool {
+	return r.job.IfExists != job.Replace && r.job.IfExists != job.Truncate && !r.sameJob(other) &&
+		!slices.ContainsFunc(other.plan.Tables, func(t *plan.Table) bool { return t.Mode.Exclusive() })
+}
+
 // judge says whether an earlier run is to be cleared away. It refuses the job if that run has left rows that this one would not remove.
 func (r *run) judge(ctx context.Context, earlier *run) (clears bool, err error) {
 	mode, writes := plan.Mode(r.job.IfExists), r.writes()
 	sweeps := mode == plan.Replace || mode == plan.Truncate
-	// Jobs that only add rows may run side by side.
-	if !sweeps && !slices.ContainsFunc(earlier.plan.Tables, func(t *plan.Table) bool { return t.Mode.Exclusive() }) && !r.sameJob(earlier) {
+	if r.coexists(earlier) {
 		return false, nil
 	}
 	left, err := earlier.rowsLeft(ctx)
@@ -36,7 +41,7 @@ func (r *run) judge(ctx context.Context, earlier *run) (clears bool, err error) 
 	}
 	if len(blocking) > 0 {
 		return false, plan.Refusef("%s has left rows in %s; nothing was written. If it no longer runs, finish it by adding --resume to its command, "+
-			"or start again with --if-exists replace or truncate for all these tables. Its ledger is the table %s", earlier.describe(), plan.Some(blocking), earlier.ledger.Table)
+			"or start again with --if-exists replace or truncate for all these tables. To keep the rows as they are, drop its ledger, the table %s", earlier.describe(), plan.Some(blocking), earlier.ledger.Table)
 	}
 	// Its tables may lack their keys, and this job would neither make them anew nor be able to remove them.
 	if half := earlier.halfMade(); len(half) > 0 && (r.job.Only == job.OnlyData || r.undecided) {
@@ -56,16 +61,8 @@ func (r *run) clear(ctx context.Context, earlier *run) error {
 		if err := r.displace(ctx, earlier); err != nil {
 			return 0, err
 		}
-		// It may have been alive, and have committed meanwhile.
-		_, refused := r.judge(ctx, earlier)
-		if refused != nil && !earlier.settled() {
-			return 0, refused
-		}
 		if err := r.remove(ctx, earlier); err != nil {
 			return 0, err
-		}
-		if refused != nil {
-			return 0, plan.Refusef("another run of this job has just added its rows, so this one has added none. Run it again if they are wanted twice")
 		}
 		r.notice("%s has been cleared away", earlier.describe())
 		return 1, nil
@@ -79,14 +76,26 @@ const aliveAfter = 5 * time.Second
 func (r *run) displace(ctx context.Context, earlier *run) error {
 	brief, cancel := context.WithTimeout(ctx, aliveAfter)
 	defer cancel()
+	name, entries := earlier.ledger.Table, earlier.ledger.List("")
 	switch err := earlier.takeOver(brief); {
 	case errors.Is(err, ledger.ErrTakenOver):
 		return plan.Refusef("another copy has just written to these tables; nothing was written. Run this one again if that is wanted")
 	case err != nil && brief.Err() != nil && ctx.Err() == nil:
 		return plan.Refusef("%s still has a transaction open; nothing was written. Wait for it to end, or end its sessions if it no longer runs", earlier.describe())
-	default:
+	case err != nil || !slices.ContainsFunc(earlier.ledger.List(""), func(entry string) bool { _, had := slices.BinarySearch(entries, entry); return !had }):
 		return err
 	}
+	// It has committed more meanwhile.
+	patient, cancel := outlasting(ctx)
+	defer cancel()
+	if err := r.inTarget(patient, func() error { return earlier.ledger.GiveBack(patient, r.session, name) }); err != nil {
+		return err
+	}
+	return earlier.stillAtWork()
+}
+
+func (r *run) stillAtWork() error {
+	return plan.Refusef("%s is at work on these tables; nothing was written. Wait for it to end", r.describe())
 }
 
 // remove undoes a run that has been taken over, or finishes one that is past undoing, and drops its ledger.

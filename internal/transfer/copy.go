@@ -79,6 +79,9 @@ func (r *run) persist(ctx context.Context) error {
 		if err := r.openLedger(ctx); err != nil {
 			return err
 		}
+		if err := r.meetRivals(ctx); err != nil {
+			return err
+		}
 	}
 	err := r.pass(ctx)
 	for failures := 0; (errors.Is(err, endpoint.ErrSnapshotLost) || errors.Is(err, errRestart)) && r.ledger.Durable() && !r.loaded; failures++ {
@@ -170,6 +173,11 @@ func (r *run) finish(ctx context.Context) error {
 
 // publish gives staged tables their names.
 func (r *run) publish(ctx context.Context) error {
+	if changed, err := r.tiesChanged(ctx); err != nil {
+		return err
+	} else if changed {
+		return errors.New(tiesChanged + " during the copy, so they were not replaced; run it again")
+	}
 	// Where the swap cannot commit with its entry, this one shows that the staged tables are complete, and still this run's.
 	if r.staging() && !r.dialect.Traits().TransactionalDDL {
 		if err := r.record(ctx, ledger.Publishing, nil); err != nil {
@@ -198,7 +206,7 @@ func (r *run) checkRows(ctx context.Context) error {
 }
 
 func (r *run) header() ledger.Header {
-	return ledger.Header{Run: r.inputs.Run, Rejecting: r.rejecting(), Started: time.Now().UTC(), Job: r.identify(), Shape: r.shape(), Probes: r.probes, Plan: r.plan}
+	return ledger.Header{Run: r.inputs.Run, Rejecting: r.rejecting(), Started: time.Now().UTC(), Job: r.identify(), Shape: r.shape(), Ties: r.ties(), Probes: r.probes, Plan: r.plan}
 }
 
 // openLedger gives the run's ledger a table beside the first that it writes, unless this user may not create one.

@@ -68,9 +68,10 @@ func (r *run) findEarlier(ctx context.Context) (runs []*run, err error) {
 		return nil, fmt.Errorf("target: look for unfinished copies: %w", err)
 	}
 	for _, table := range tables {
-		if !ledger.Is(table.Name) {
+		if !ledger.Is(table.Name) || r.ledger != nil && table.Name == r.ledger.Table {
 			continue
 		}
+		r.met = append(r.met, table.Name)
 		var l *ledger.Ledger
 		// Within a transaction, a ledger that cannot be read must not end it.
 		err := r.session.Transact(ctx, func(tx endpoint.Session) (err error) {
@@ -82,7 +83,7 @@ func (r *run) findEarlier(ctx context.Context) (runs []*run, err error) {
 			return nil, fmt.Errorf("target: read the ledger %s: %w", table.Name, errors.Join(err, ctx.Err()))
 		case errors.Is(err, endpoint.ErrMissing): // its run has just ended
 		case errors.Is(err, ledger.ErrBlank) || err == nil && l.Has(ledger.Finished):
-			if me.Owns(table.Name) && !r.dry && !r.undecided {
+			if me.Owns(table.Name) && !r.dry && !r.undecided && r.ledger == nil {
 				_ = l.Drop(ctx, r.session) // it holds up nothing
 			}
 		case err != nil && (me.Owns(table.Name) || errors.Is(err, ledger.ErrNewer)):
@@ -99,13 +100,17 @@ func (r *run) findEarlier(ctx context.Context) (runs []*run, err error) {
 
 // withDistantLedgers returns the tables in the job's schemas, and in those where a run that spans several has its ledger.
 func (r *run) withDistantLedgers(ctx context.Context) ([]*catalog.Table, error) {
-	locator, ok := r.dialect.(endpoint.Locator)
-	if !ok || r.session == nil {
+	if _, ok := r.dialect.(endpoint.Locator); !ok || r.session == nil {
 		return r.existing.Tables, nil
 	}
-	rows, err := r.session.Query(ctx, locator.Locate(ledger.SpanningPrefix))
+	ledgers, err := r.locateLedgers(ctx)
 	own := r.places().Schemas()
-	schemas := slices.DeleteFunc(slices.Concat(rows...), func(schema string) bool { return slices.Contains(own, schema) })
+	var schemas []string
+	for _, l := range ledgers {
+		if !slices.Contains(own, l.Schema) && !slices.Contains(schemas, l.Schema) {
+			schemas = append(schemas, l.Schema)
+		}
+	}
 	if err != nil || len(schemas) == 0 {
 		return r.existing.Tables, err
 	}
@@ -114,6 +119,29 @@ func (r *run) withDistantLedgers(ctx context.Context) ([]*catalog.Table, error) 
 		return nil, err
 	}
 	return slices.Concat(r.existing.Tables, distant.Tables), nil
+}
+
+// locateLedgers names the ledgers whose runs may write to the job's schemas, as of now.
+func (r *run) locateLedgers(ctx context.Context) (names []catalog.Name, err error) {
+	own := r.places().Schemas()
+	if locator, ok := r.dialect.(endpoint.Locator); ok {
+		rows, err := r.session.Query(ctx, locator.Locate(ledger.Prefix))
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range rows {
+			names = append(names, catalog.Name{Schema: row[0], Name: row[1]})
+		}
+	} else {
+		found, err := r.session.Inspect(ctx, own)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range found.Tables {
+			names = append(names, t.Name)
+		}
+	}
+	return slices.DeleteFunc(names, func(n catalog.Name) bool { return !ledger.Is(n) || !ledger.Spans(n) && !slices.Contains(own, n.Schema) }), nil
 }
 
 // revive returns an earlier run as far as it can be cleared away or finished: it has no source, and tells of nothing.

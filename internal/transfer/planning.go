@@ -166,7 +166,9 @@ func (r *run) checkConditions(ctx context.Context) error {
 			continue
 		}
 		met, err := r.meets(ctx, c)
-		if err != nil {
+		if errors.Is(err, endpoint.ErrDenied) {
+			return fmt.Errorf("the copy must make sure that it harms no row of the target's table %s, and needs SELECT on it for that: %w", c.Table, err)
+		} else if err != nil {
 			return fmt.Errorf("look into the target's table %s: %w", c.Table, err)
 		}
 		if !met {

@@ -60,8 +60,10 @@ func (r *run) remade() map[catalog.Name]bool {
 			continue
 		}
 		// A server may add a hidden key of its own to a table without one.
-		columns := slices.DeleteFunc(slices.Clone(found.Columns), func(c *catalog.Column) bool { return c.Options != "" && c.Identity != nil && t.Into.Column(c.Name) == nil })
-		own := made[t.Target] != "" && slices.EqualFunc(columns, t.Into.Columns, func(a, b *catalog.Column) bool { return strings.EqualFold(a.Name, b.Name) })
+		columns := slices.DeleteFunc(slices.Clone(found.Columns), func(c *catalog.Column) bool {
+			return c.Options != "" && c.Identity != nil && t.Into.Column(c.Name) == nil
+		})
+		own := made[t.Target] != "" && slices.EqualFunc(columns, t.Into.Columns, r.sameColumn)
 		// A partition gets keys from its table, under names that the engine chooses.
 		for _, x := range found.Indexes {
 			own = own && (x.Name == "" || found.Bound != "" || strings.Contains(made[t.Target], r.dialect.Quote(x.Name)))
@@ -77,6 +79,13 @@ func (r *run) remade() map[catalog.Name]bool {
 		}
 	}
 	return remade
+}
+
+// sameColumn compares a column as it was planned with one as the server reports it, which may be in other words.
+func (r *run) sameColumn(found, planned *catalog.Column) bool {
+	a, b := r.dialect.ParseType(found.Type.Native), r.dialect.ParseType(planned.Type.Native)
+	plain := []catalog.Kind{catalog.Int, catalog.Decimal, catalog.Text, catalog.Date}
+	return strings.EqualFold(found.Name, planned.Name) && (!slices.Contains(plain, a.Kind) || !slices.Contains(plain, b.Kind) || a.Kind == b.Kind && a.Width == b.Width)
 }
 
 // halfMade names the tables that the run has created under their own names, and may not have finished.

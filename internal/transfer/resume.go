@@ -122,7 +122,37 @@ func (r *run) checkPremises(ctx context.Context) error {
 	case r.rejecting() && !r.ledger.Header.Rejecting:
 		return &outdatedError{"the earlier run was planned without --on-error reject"}
 	}
+	if changed, err := r.tiesChanged(ctx); err != nil {
+		return err
+	} else if changed {
+		return &outdatedError{tiesChanged}
+	}
 	return r.checkSource(ctx)
+}
+
+const tiesChanged = "the grants, policies, triggers or dependents of the old tables have changed"
+
+// ties is a digest of what a plan that replaces tables takes for granted of r.existing.
+func (r *run) ties() string {
+	if r.existing == nil || r.existing.Ties == nil {
+		return ""
+	}
+	return ledger.Digest(r.plan.Surroundings(r.existing))
+}
+
+// tiesChanged reports whether the swap would put back what has been revoked, or lose what has been added.
+func (r *run) tiesChanged(ctx context.Context) (bool, error) {
+	if !r.staging() || r.ledger.Header.Ties == "" {
+		return false, nil
+	}
+	r.existing = nil
+	if err := r.inspect(ctx); err != nil {
+		return false, err
+	}
+	if err := r.findTies(ctx); err != nil {
+		return false, err
+	}
+	return r.ties() != r.ledger.Header.Ties, nil
 }
 
 // checkSource makes sure that the plan holds for the present snapshot.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/ledger"
 	"github.com/decantdb/decant/job"
 )
 
@@ -41,7 +42,9 @@ func (r *run) retries() int {
 func (r *run) retry(ctx context.Context, work func(last error) error) error {
 	var last error
 	for failures := 0; ; failures++ {
-		if last = work(last); !passing(last) || ctx.Err() != nil {
+		if last = work(last); errors.Is(last, ledger.ErrTakenOver) && failures < job.DefaultRetries && r.ledgerReturns(ctx) {
+			continue
+		} else if !passing(last) || ctx.Err() != nil {
 			return last
 		}
 		if !r.pause(ctx, failures, last) {

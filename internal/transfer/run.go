@@ -48,6 +48,8 @@ type run struct {
 	// session is the target, or while undecided the one transaction that holds all the work.
 	session   endpoint.Session
 	undecided bool
+	// clearing means that the run has begun to empty tables that commit one by one, so that a failure may come half-way.
+	clearing bool
 	// restore undoes the settings that the plan's statements make within that transaction.
 	restore []string
 
@@ -69,6 +71,8 @@ type run struct {
 
 	exporting
 
+	// met names the ledgers of other runs that this one has looked into.
+	met      []catalog.Name
 	ledger   *ledger.Ledger
 	account  account
 	rejected rejected

@@ -74,7 +74,7 @@ func (r *run) perform(ctx context.Context, s endpoint.Statement, entry string, o
 	}
 	return r.step(ctx, e, func() (int, error) {
 		err := r.retry(ctx, func(last error) error {
-			maybe = maybe || errors.Is(last, endpoint.ErrConnection)
+			maybe = maybe || errors.Is(last, endpoint.ErrConnection) || errors.Is(last, ledger.ErrTakenOver)
 			if s.Phase != endpoint.PhaseBefore && s.Phase != endpoint.PhasePublish {
 				return r.attemptStatement(ctx, s, entry, maybe)
 			}
@@ -148,6 +148,7 @@ func (r *run) execAlone(ctx context.Context, s endpoint.Statement, sql []string,
 		if err := r.ledger.Check(ctx, r.session); err != nil {
 			return err
 		}
+		r.clearing = r.clearing || len(sql) > len(s.Setup)+1
 	}
 	err := execAny(ctx, r.session, sql)
 	switch publishes := s.Phase == endpoint.PhasePublish; {

@@ -47,7 +47,7 @@ func (r *run) stop(ctx context.Context, err error) error {
 	}
 	switch changed := r.changedTables(); {
 	case errors.Is(err, ledger.ErrTakenOver):
-		stopped.State = "What this run has written is left as it is."
+		stopped.State = "What this run has written is left as it is. Once the other run has ended, decant verify shows whether the target is complete."
 	case !r.ledger.Durable() && len(changed) > 0:
 		stopped.State = "The copy is unfinished, and has no ledger to resume from. These tables may hold some of its rows: " + plan.Some(changed) + "."
 	case r.ledger.Durable() && (len(changed) > 0 || r.unsure || r.resumed || r.loaded && !r.staging() || bytes >= worthResuming || bytes > 0 && cutOff):
@@ -176,11 +176,9 @@ func (r *run) describeRemains(left remains) string {
 	default:
 		sentences = append(sentences, "Nothing of the copy is left in the target.")
 	}
-	// Where emptying commits table by table, a failure may come half-way.
-	clears := slices.ContainsFunc(r.plan.Statements, func(s endpoint.Statement) bool { return s.Step == dialect.StepClear })
 	if left.cleared {
 		sentences = append(sentences, "The tables' old rows have been removed.")
-	} else if clears && !r.dialect.Traits().TransactionalDDL {
+	} else if r.clearing {
 		sentences = append(sentences, "Some tables may have lost their old rows.")
 	}
 	if r.ranBefore {
