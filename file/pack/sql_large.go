@@ -132,7 +132,7 @@ func (o *sqlOutput) mayBeEmpty(t *catalog.Table, c *catalog.Column) bool {
 		for _, part := range x.Parts {
 			if part.Expr != nil {
 				rules = append(rules, part.Expr.SQL)
-			} else if x.Unique {
+			} else if x.Unique || x.Method == "" {
 				rules = append(rules, part.Column)
 			}
 		}

@@ -191,6 +191,9 @@ func (s *scriptReader) readOwn(ctx context.Context, m *Manifest) error {
 		at := s.position(stored.Name)
 		t := format.TableOf(stored.Name, stored.Columns)
 		t.Rows, t.Bytes, t.NoRollback, s.Tables[at] = stored.Rows, details.Tables[i].Bytes, details.Tables[i].NoRollback, t
+		if key := details.Tables[i].PrimaryKey; key != nil {
+			t.Indexes = []*catalog.Index{key}
+		}
 		for _, part := range stored.Parts {
 			filled[part.Path] = append(filled[part.Path], at)
 		}

@@ -34,14 +34,15 @@ type steps struct {
 
 type tableFacts struct {
 	// Bytes is the size of its INSERT statements.
-	Bytes      int64 `json:"bytes"`
-	NoRollback bool  `json:"noRollback,omitempty"`
+	Bytes      int64          `json:"bytes"`
+	NoRollback bool           `json:"noRollback,omitempty"`
+	PrimaryKey *catalog.Index `json:"primaryKey,omitempty"`
 }
 
 func (o *sqlOutput) steps(amendments []string) *steps {
 	s := &steps{Counters: o.counters()}
-	for _, t := range o.export.Tables {
-		s.Tables = append(s.Tables, tableFacts{NoRollback: t.Table.NoRollback})
+	for i, t := range o.export.Tables {
+		s.Tables = append(s.Tables, tableFacts{NoRollback: t.Table.NoRollback, PrimaryKey: o.design[i].PrimaryKey()})
 	}
 	if o.export.Only == job.OnlyData {
 		if amendments != nil {
@@ -148,10 +149,10 @@ func (o *sqlOutput) surround(ctx context.Context, s *steps, data []*staged, larg
 func (o *sqlOutput) instructions(schema bool, data []*staged, large, constraints bool) string {
 	text := "-- SQL for " + o.dialect.Engine().String() + ". To import it: decant copy FOLDER TARGET\n-- Or, from within this folder:\n"
 	run := func(there bool, name, remark string) {
-		text += dialect.If(there, "--   "+dialect.Words(fmt.Sprintf(o.dialect.Client().Command, name), remark)+"\n")
+		text += dialect.If(there, "--   "+dialect.Words(fmt.Sprintf(o.dialect.Client().Command, name), dialect.Clause("  #", remark))+"\n")
 	}
 	if run(schema, schemaName, ""); data != nil {
-		run(true, store.Plain(data[0].Path), dialect.Words(dialect.If(packing(o.options.Compression) != "", "(once it is unpacked)"),
+		run(true, store.Plain(data[0].Path), dialect.Words(dialect.If(packing(o.options.Compression) != "", "once it is unpacked"),
 			dialect.If(len(data) > 1, "and then the other files of rows, in the order of "+ManifestName)))
 	}
 	run(large, largeScriptName, "without which the values in "+largeFolder+"/ STAY EMPTY")

@@ -110,8 +110,7 @@ func (r *Replay) Plan(existing *catalog.Catalog) (*Plan, error) {
 	traits := r.Dialect.Traits()
 	p := &Planner{Inputs: r.Inputs, traits: traits, existing: existing, design: &catalog.Catalog{Engine: r.Dialect.Engine()}, plan: &Plan{
 		Source: Side{Engine: r.Script.Engine}, Target: Side{Engine: r.Dialect.Engine()}, Session: traits.Session, Delimiter: traits.Delimiter,
-		NotCarried: []Note{}, Differences: []Note{},
-		Caveats: append([]string{"The package is SQL, which runs as it is written, with this user's rights."}, r.Script.Caveats...),
+		NotCarried: []Note{}, Differences: []Note{}, Caveats: append([]string{}, r.Script.Caveats...),
 	}}
 	found := r.Find(existing)
 	for i, name := range r.Targets() {
@@ -146,14 +145,18 @@ func (r *Replay) create(p *Planner, found []*catalog.Table) error {
 			taken, p.plan.Tables[i].Mode = append(taken, old.Ref().String()), Replace
 		}
 	}
-	objects := r.objectsOf(p.existing)
+	objects := r.Objects(p.existing)
 	for _, s := range r.Script.Statements {
 		switch {
 		case s.Step == dialect.StepTables || !objects[s.Object]:
-		case len(s.SQL) > 0 && strings.Contains(s.SQL[0][:min(len(s.SQL[0]), 40)], "IF NOT EXISTS"):
+		case mayExist(s):
 			continue
 		case !slices.Contains(taken, s.Object):
 			taken = append(taken, s.Object)
+		}
+		// The target may have it in a schema that was not looked into.
+		if mayExist(s) && strings.HasPrefix(s.Object, string(catalog.KindExtension)) {
+			s.Undo = nil
 		}
 		if s.Table.Name != "" {
 			s.Table.Schema = cmp.Or(s.Table.Schema, r.Schema)
@@ -177,8 +180,13 @@ func (r *Replay) create(p *Planner, found []*catalog.Table) error {
 	return nil
 }
 
-// objectsOf returns the names by which statements know what the target has beside tables.
-func (r *Replay) objectsOf(existing *catalog.Catalog) map[string]bool {
+// mayExist reports whether a statement leaves alone an object that is there.
+func mayExist(s endpoint.Statement) bool {
+	return len(s.SQL) > 0 && strings.Contains(s.SQL[0][:min(len(s.SQL[0]), 40)], "IF NOT EXISTS")
+}
+
+// Objects returns the names by which statements know what the target has beside tables.
+func (r *Replay) Objects(existing *catalog.Catalog) map[string]bool {
 	names := map[string]bool{}
 	add := func(ref catalog.Ref) {
 		if names[ref.String()] = true; ref.Name.Schema == r.Schema {
@@ -188,6 +196,13 @@ func (r *Replay) objectsOf(existing *catalog.Catalog) map[string]bool {
 	}
 	for _, q := range existing.Sequences {
 		add(q.Ref())
+	}
+	for _, t := range existing.Tables {
+		for _, c := range t.Columns {
+			if c.Identity != nil {
+				add(c.Identity.Counter.Ref())
+			}
+		}
 	}
 	for _, o := range existing.Objects {
 		add(o.Ref)

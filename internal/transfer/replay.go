@@ -66,7 +66,9 @@ func (r *run) designReplay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.setPlan(p)
+	if r.setPlan(p); r.dry {
+		p.Caveats = append(p.Caveats, "The package is SQL, which runs as it is written, with this user's rights. --sql shows its definitions.")
+	}
 	if p.Source.Address, p.Caveats = r.sourceAddress.String(), append(p.Caveats, r.caveats...); r.job.Target != "" {
 		p.Target.Address = r.targetAddress.String()
 	}
@@ -153,7 +155,11 @@ func (r *run) dropReplaced(ctx context.Context) error {
 	for i, found := range r.replay.Find(r.existing) {
 		old[r.plan.Tables[i].Target] = found != nil
 	}
-	left := slices.DeleteFunc(slices.Clone(r.plan.Statements), func(s endpoint.Statement) bool { return len(s.Undo) == 0 || s.Step == dialect.StepSchemas })
+	// Without savepoints no drop may fail, so only what is known to be there is tried.
+	known, careful := r.replay.Objects(r.existing), r.dialect.Traits().NoSavepoints
+	left := slices.DeleteFunc(slices.Clone(r.plan.Statements), func(s endpoint.Statement) bool {
+		return len(s.Undo) == 0 || s.Step == dialect.StepSchemas || careful && !known[s.Object] && (s.Step != dialect.StepTables || !old[s.Table])
+	})
 	slices.Reverse(left)
 	return r.step(ctx, event.Event{Section: event.Before, Step: "Drop old tables", Object: "tables that are replaced"}, func() (dropped int, stuck error) {
 		// The old objects may need each other in another order than the new.

@@ -70,7 +70,12 @@ func (p *replayer) loadNew(ctx context.Context) error {
 		return err
 	}
 	group, within := errgroup.WithContext(ctx)
-	group.SetLimit(p.jobs)
+	// Where new tables have their foreign keys already, the parts come in order, parents first.
+	if p.dialect.Traits().Parents == endpoint.CheckAlways {
+		group.SetLimit(1)
+	} else {
+		group.SetLimit(p.jobs)
+	}
 	for i, part := range p.script.Parts {
 		group.Go(guard(func() error {
 			if err := within.Err(); err != nil {
