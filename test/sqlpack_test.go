@@ -38,9 +38,9 @@ func exportSQL(t *testing.T, source, target *testdb.DB, j decant.Job) string {
 	return folder
 }
 
-func tryImport(t *testing.T, folder string, target *testdb.DB, j decant.Job, options ...decant.Option) (*decant.Report, error) {
+func tryImport(t *testing.T, folder string, target *testdb.DB, j decant.Job) (*decant.Report, error) {
 	j.Source, j.Target = folder, target.URL
-	return decant.Copy(t.Context(), j, options...)
+	return decant.Copy(t.Context(), j)
 }
 
 func mustImport(t *testing.T, folder string, target *testdb.DB, j decant.Job) *decant.Report {

@@ -239,9 +239,13 @@ func (r *Replay) fill(p *Planner, found []*catalog.Table) error {
 	if missing != nil {
 		return Refusef("the package's rows need all their tables in the target, which does not have %s; nothing was written", Some(missing))
 	}
-	if mode == Truncate {
+	if mode == Truncate && len(Clearings(p.traits.Parents, found)) > 1 {
+		return Refusef("%s cannot empty tables that refer to each other within the transaction that fills them; nothing was written. Empty them first, or use --if-exists replace", p.design.Engine.Name)
+	} else if mode == Truncate {
 		// Only its conditions are wanted: the old rows go in the transaction that brings the new.
-		p.designClear(p.tables)
+		if err := p.designClear(p.tables); err != nil {
+			return err
+		}
 	}
 	p.plan.Statements = slices.Concat(r.Refill(p.existing, found), r.Script.Counters)
 	return nil

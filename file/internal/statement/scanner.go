@@ -54,7 +54,7 @@ func each(script io.Reader, lexis endpoint.Lexis, limit int, use func(line int, 
 				return err
 			}
 		}
-		if err != nil {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}
