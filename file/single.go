@@ -23,6 +23,9 @@ import (
 	"github.com/decantdb/decant/job"
 )
 
+// anySize lets a target be read back however well its rows have packed.
+const anySize = 1 << 62
+
 // A single is a target of one file.
 type single struct {
 	format  *format.Format
@@ -132,7 +135,7 @@ func (p *placed) Start(ctx context.Context, export endpoint.Export) (endpoint.Ou
 		old, err = p.find(ctx)
 	}
 	if err == nil && old != nil && export.Mode == job.Append && old.Size() > 0 {
-		carried, err = store.Unpack(old, 0)
+		carried, err = store.Unpack(old, anySize)
 	}
 	if err != nil {
 		return nil, err
@@ -178,7 +181,7 @@ func (p *placed) move(ctx context.Context, temporary string, old store.Object, m
 func (p *placed) Stored(ctx context.Context, tables []endpoint.ExportedTable, readers int) (endpoint.Snapshot, error) {
 	file, err := p.folder.Find(ctx, p.stored)
 	if err == nil {
-		file, err = store.Unpack(file, 0)
+		file, err = store.Unpack(file, anySize)
 	}
 	if err != nil {
 		return nil, err

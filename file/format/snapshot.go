@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
@@ -50,6 +51,7 @@ func TableOf(name catalog.Name, fields []batch.Field) *catalog.Table {
 // NewSnapshot covers those of the tables that are asked for. rest is its catalog but for them.
 func NewSnapshot(rest catalog.Catalog, tables []Table, o endpoint.SnapshotOptions, caveats ...string) *Snapshot {
 	s := &Snapshot{described: &rest, listed: Relations(tables), tables: map[catalog.Name]Table{}, readers: max(o.Readers, 1), caveats: caveats}
+	s.listed = slices.DeleteFunc(s.listed, func(r endpoint.Relation) bool { return len(o.Schemas) > 0 && !slices.Contains(o.Schemas, r.Name.Schema) })
 	asked := map[catalog.Name]bool{}
 	for _, r := range o.Tables {
 		asked[r.Name] = true

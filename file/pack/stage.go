@@ -222,29 +222,25 @@ func sameButForCase(names map[string]bool, name string) bool {
 
 // finish takes the steps. again means that some may have been taken. Until the last, the folder has no manifest, and so is no package.
 func (s *swap) finish(ctx context.Context, folder store.Folder, again bool) error {
-	waiting := func(m move) (bool, error) {
-		if !again {
-			return true, nil
+	var due []store.Renaming
+	for _, m := range s.Moves {
+		if again {
+			if _, err := folder.Find(ctx, m.From); errors.Is(err, fs.ErrNotExist) {
+				continue
+			} else if err != nil {
+				return err
+			}
 		}
-		_, err := folder.Find(ctx, m.From)
-		if errors.Is(err, fs.ErrNotExist) {
-			return false, nil
-		}
-		return err == nil, err
+		due = append(due, store.Renaming(m))
 	}
-	if untouched, err := waiting(s.Moves[0]); err != nil {
-		return err
-	} else if untouched && s.Replaces {
+	if len(due) == len(s.Moves) && s.Replaces {
 		if err := cmp.Or(folder.Remove(ctx, ManifestName), folder.Remove(ctx, s.Obsolete...)); err != nil {
 			return err
 		}
 	}
-	for _, m := range s.Moves {
-		due, err := waiting(m)
-		if due {
-			err = folder.Move(ctx, m.From, m.To, s.Replaces)
-		}
-		if err != nil {
+	last := max(len(due)-1, 0)
+	for _, files := range [][]store.Renaming{due[:last], due[last:]} {
+		if err := store.MoveAll(ctx, folder, files, s.Replaces); err != nil {
 			return err
 		}
 	}
