@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"math"
 	"strings"
@@ -154,4 +155,12 @@ func TestRandomTablesComeBack(t *testing.T) {
 			t.Fatal(diff)
 		}
 	})
+}
+
+// TestMain makes the property test repeatable. -rapid.seed=0 searches further.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
+		must(0, flag.Set(name, value))
+	}
+	m.Run()
 }
