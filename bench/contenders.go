@@ -32,6 +32,8 @@ var contenders = []contender{
 	{postgres, mariadb, "verify", "decant verify", (*bench).decantVerify},
 	{csv, postgres, "decant", "decant", (*bench).decantLoad},
 	{csv, postgres, "clients", `psql \copy`, (*bench).psqlCopy},
+	{postgres, parquet, "decant", "decant", (*bench).decantPackage},
+	{postgres, parquet, "clients", "binary COPY to nowhere", (*bench).copyToNowhere},
 }
 
 // An entry is a contender and how it has done.

@@ -17,6 +17,9 @@ func (b *bench) measure(ctx context.Context, c contender) (_ sample, err error) 
 	if c.from == csv {
 		return b.measureCSV(ctx, c)
 	}
+	if c.to == parquet {
+		return b.measureParquet(ctx, c)
+	}
 	from, to := b.servers[c.from], b.servers[c.to]
 	if err := to.recreate(ctx, targetDB); err != nil {
 		return sample{}, err

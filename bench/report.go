@@ -44,7 +44,7 @@ func share(entries []*entry, peer *entry) (float64, bool) {
 }
 
 func printResults(w io.Writer, entries []*entry) {
-	names := map[string]string{postgres: "PostgreSQL", mariadb: "MariaDB", csv: "CSV"}
+	names := map[string]string{postgres: "PostgreSQL", mariadb: "MariaDB", csv: "CSV", parquet: "Parquet"}
 	fmt.Fprintln(w, "| Route | Contender | Time (s) | CPU (s) | Peak RSS (MB) | decant's time ÷ this |")
 	fmt.Fprintln(w, "|---|---|--:|--:|--:|--:|")
 	for _, e := range entries {
@@ -98,6 +98,10 @@ func judge(entries []*entry) error {
 		case e.from == csv:
 			if r, ok := share(entries, e); ok && r > goalCSVShare {
 				faults = append(faults, fmt.Errorf("goal missed: decant took %.2f of the time of %s, above %.2f", r, e.label, goalCSVShare))
+			}
+		case e.to == parquet:
+			if r, ok := share(entries, e); ok && r > goalParquetShare {
+				faults = append(faults, fmt.Errorf("goal missed: the Parquet package took %.2f times as long as the %s, above %.1f", r, e.label, goalParquetShare))
 			}
 		case e.name == "pgloader":
 			if r, ok := share(entries, e); ok && r > goalShare {
