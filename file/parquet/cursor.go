@@ -73,22 +73,22 @@ func (f *file) cursor(ctx context.Context, group, leaf int, readAhead int64) (*c
 	c.column = newColumnReader(column, p)
 	switch r := c.column.(type) {
 	case *pqfile.BooleanColumnChunkReader:
-		fetchNumbers(c, r.ReadBatch, func(v bool) int64 {
+		fetchNumbers(c, r.ReadBatchInPage, func(v bool) int64 {
 			if v {
 				return 1
 			}
 			return 0
 		})
 	case *pqfile.Int32ColumnChunkReader:
-		fetchNumbers(c, r.ReadBatch, func(v int32) int64 { return int64(v) })
+		fetchNumbers(c, r.ReadBatchInPage, func(v int32) int64 { return int64(v) })
 	case *pqfile.Int64ColumnChunkReader:
-		fetchNumbers(c, r.ReadBatch, func(v int64) int64 { return v })
+		fetchNumbers(c, r.ReadBatchInPage, func(v int64) int64 { return v })
 	case *pqfile.Float32ColumnChunkReader:
-		fetchNumbers(c, r.ReadBatch, func(v float32) int64 { return int64(math.Float32bits(v)) })
+		fetchNumbers(c, r.ReadBatchInPage, func(v float32) int64 { return int64(math.Float32bits(v)) })
 	case *pqfile.Float64ColumnChunkReader:
-		fetchNumbers(c, r.ReadBatch, func(v float64) int64 { return int64(math.Float64bits(v)) })
+		fetchNumbers(c, r.ReadBatchInPage, func(v float64) int64 { return int64(math.Float64bits(v)) })
 	case *pqfile.Int96ColumnChunkReader:
-		fetchStrings(c, r.ReadBatch, func(v *pq.Int96) []byte { return v[:] })
+		fetchStrings(c, r.ReadBatchInPage, func(v *pq.Int96) []byte { return v[:] })
 	case *pqfile.ByteArrayColumnChunkReader:
 		fetchStrings(c, r.ReadBatchInPage, func(v *pq.ByteArray) []byte { return *v })
 	case *pqfile.FixedLenByteArrayColumnChunkReader:
@@ -104,6 +104,7 @@ func newColumnReader(column *schema.Column, pages pqfile.PageReader) pqfile.Colu
 	return pqfile.NewColumnReader(column, pages, memory.DefaultAllocator, buffers)
 }
 
+// A batchReader is a ReadBatchInPage. ReadBatch never returns from a page that ends early.
 type batchReader[T any] func(n int64, values []T, defs, reps []int16) (int64, int, error)
 
 func fetchNumbers[T any](c *cursor, read batchReader[T], number func(T) int64) {

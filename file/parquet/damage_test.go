@@ -2,8 +2,10 @@ package parquet
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"runtime"
+	"io"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
@@ -80,33 +82,55 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+// smallFiles has every type and encoding, without checksums, so that changes reach the decoders.
+func smallFiles() (files [][]byte) {
+	for _, c := range foreignCases {
+		files = append(files, foreign(c.column, c.leaves, pq.WithStats(false)))
+	}
+	for _, version := range []pq.DataPageVersion{pq.DataPageV1, pq.DataPageV2} {
+		more, _ := encoded(20, pq.WithDataPageVersion(version), pq.WithStats(false))
+		files = append(files, more...)
+	}
+	return files
+}
+
+// survives wants any bytes to give rows or an error with the file's name, in bounded memory.
+func survives(t *testing.T, data []byte) {
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(allocated)
+	before := allocated[0].Value.Uint64()
+	table, err := openTable(object(data))
+	if err == nil {
+		// One batch is enough: a few bytes can stand for any number of rows.
+		r := must(table.Read(t.Context(), endpoint.ReadRequest{Fields: fieldsOf(table)}))
+		defer r.Close()
+		_, err = r.Next()
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		wantError(t, err, "t.parquet")
+	}
+	if metrics.Read(allocated); allocated[0].Value.Uint64()-before > 2*maxPageBytes {
+		t.Errorf("%d MiB for %q", (allocated[0].Value.Uint64()-before)>>20, data)
+	}
+}
+
+func TestEachByteChanged(t *testing.T) {
+	for _, data := range smallFiles() {
+		for at := range data {
+			for _, change := range [][]byte{{data[at] ^ 1<<(at%8)}, {0}, {0xfe, 0xff, 0xff, 0xff, 0x07}} {
+				changed := bytes.Clone(data)
+				copy(changed[at:], change)
+				survives(t, changed)
+			}
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	fields, rows := edgeTable()
 	f.Add(written(job.FileOptions{Compression: job.Uncompressed}, fields[len(fields)-3:], rows[1][len(fields)-3:]))
-	for _, c := range foreignCases {
-		f.Add(foreign(c.column, c.leaves))
+	for _, data := range smallFiles() {
+		f.Add(data)
 	}
-	for _, version := range []pq.DataPageVersion{pq.DataPageV1, pq.DataPageV2} {
-		files, _ := encoded(20, pq.WithDataPageVersion(version), pq.WithStats(false))
-		for _, file := range files {
-			f.Add(file)
-		}
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		table, err := openTable(object(data))
-		if err == nil {
-			// A few bytes can stand for any number of rows.
-			r := must(table.Read(t.Context(), endpoint.ReadRequest{Fields: fieldsOf(table)}))
-			defer r.Close()
-			_, err = r.Next()
-		}
-		if err != nil && err.Error() != "EOF" {
-			wantError(t, err, "t.parquet")
-		}
-		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 2*maxPageBytes {
-			t.Errorf("%d bytes took %d MiB", len(data), (after.TotalAlloc-before.TotalAlloc)>>20)
-		}
-	})
+	f.Fuzz(survives)
 }
