@@ -119,3 +119,9 @@ linters:
           deny:
             - {pkg: github.com/decantdb/decant/db/sqlite, desc: no engine imports another}
             - {pkg: github.com/decantdb/decant/dialect/sqlite, desc: no engine imports another}
+        only-duckdb-imports-duckdb:
+          list-mode: lax
+          files: ["${base-path}/{db,dialect,file}/**", "!${base-path}/{db,dialect}/duckdb/**", "!${base-path}/db/all/**"]
+          deny:
+            - {pkg: github.com/decantdb/decant/db/duckdb, desc: no engine imports another}
+            - {pkg: github.com/decantdb/decant/dialect/duckdb, desc: no engine imports another}

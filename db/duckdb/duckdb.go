@@ -1,0 +1,43 @@
+// Package duckdb reads and writes DuckDB files. Importing it registers duckdb:PATH,
+// paths that end in .duckdb or .ddb, and other files that start as DuckDB's do.
+// DuckDB is linked in with cgo; without that, only its dialect works.
+package duckdb
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/decantdb/decant/dialect/duckdb"
+	"github.com/decantdb/decant/endpoint"
+)
+
+func init() {
+	endpoint.Register(&endpoint.Driver{
+		Schemes: []string{duckdb.Name}, Files: isDatabase, Dialect: duckdb.New, OpenSource: openSource, OpenTarget: openTarget,
+	})
+}
+
+// isDatabase goes by the extension, or else by how an existing file starts.
+func isDatabase(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	// Closing any descriptor of a file gives up this process's lock on it.
+	return extension == ".duckdb" || extension == ".ddb" || isOpen(path) || hasMagic(path)
+}
+
+func hasMagic(path string) bool {
+	const at, magic = 8, "DUCK"
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	// The high bytes of the version that follows tell it from text.
+	var start [at + len(magic) + 8]byte
+	_, err = io.ReadFull(file, start[:])
+	return err == nil && string(start[at:at+len(magic)]) == magic && start[len(start)-1] == 0
+}
