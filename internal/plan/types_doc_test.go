@@ -38,6 +38,8 @@ var documented = []struct {
 	{"MariaDB", "mariadb:10.11", "json; uuid; inet6"},
 	{"SQLite", "sqlite", `INTEGER; REAL; DECIMAL(12,2); NUMERIC; DECIMAL_TEXT(30,4); BOOLEAN; TEXT; VARCHAR(80); BLOB;
 		DATE; TIME; DATETIME; TIMESTAMPTZ; DURATION; UUID; JSON`},
+	{"DuckDB", "duckdb", `BOOLEAN; TINYINT; INTEGER; UINTEGER; BIGINT; UBIGINT; HUGEINT; BIGNUM; DECIMAL(12,2); FLOAT; DOUBLE; VARCHAR; BLOB; BIT;
+		DATE; TIME; TIMETZ; TIMESTAMP_S; TIMESTAMP; TIMESTAMPTZ; INTERVAL; UUID; JSON; ENUM('a', 'b'); INTEGER[]; STRUCT(a INTEGER); GEOMETRY`},
 }
 
 func dialectOf(t *testing.T, spec string) endpoint.Dialect {
@@ -90,7 +92,7 @@ func typeTables(t *testing.T) string {
 				targets = append(targets, dialectOf(t, target.dialect))
 			}
 		}
-		page.WriteString("\n|---|---|---|---|\n")
+		page.WriteString("\n|" + strings.Repeat("---|", len(documented)) + "\n")
 		var notes []string
 		for native := range strings.SplitSeq(source.types, ";") {
 			native = strings.TrimSpace(native)

@@ -1,0 +1,116 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"errors"
+	"os"
+	"testing"
+
+	"github.com/decantdb/decant"
+	"github.com/decantdb/decant/internal/testdb"
+	"github.com/decantdb/decant/internal/testdb/duck"
+	"github.com/decantdb/decant/job"
+)
+
+const family = `CREATE TABLE parent (id INTEGER PRIMARY KEY, code TEXT, note TEXT CHECK (note <> 'bad'));
+	CREATE UNIQUE INDEX parent_code ON parent (code);
+	CREATE TABLE child (id INTEGER PRIMARY KEY, parent INTEGER REFERENCES parent (id));
+	CREATE TABLE alone (id INTEGER PRIMARY KEY, word TEXT); CREATE UNIQUE INDEX alone_word ON alone (word);
+	PRAGMA ignore_check_constraints = ON;`
+
+// filled returns a target that holds a copy of an earlier source.
+func filled(t *testing.T) *duck.DB {
+	t.Helper()
+	target := duck.New(t, "")
+	old := database(t, testdb.SQLite, family+"INSERT INTO parent VALUES (1, 'a', 'old'), (2, 'b', 'old'); INSERT INTO child VALUES (1, 1), (2, 2); INSERT INTO alone VALUES (1, 'old')")
+	mustCopy(t, old.URL, target.URL, decant.Job{})
+	return target
+}
+
+func TestModes(t *testing.T) {
+	t.Parallel()
+	const overlapping = "INSERT INTO parent VALUES (2, 'b', 'new'), (3, 'c', 'new'); INSERT INTO child VALUES (2, 3); INSERT INTO alone VALUES (7, 'new')"
+	for mode, c := range map[job.IfExists]struct {
+		rows    string
+		parents []string
+	}{
+		job.Replace:   {overlapping, []string{"2|new", "3|new"}},
+		job.Truncate:  {overlapping, []string{"2|new", "3|new"}},
+		job.Upsert:    {overlapping, []string{"1|old", "2|new", "3|new"}},
+		job.InsertNew: {overlapping, []string{"1|old", "2|old", "3|new"}},
+		job.Append:    {"INSERT INTO parent VALUES (3, 'c', 'new'); INSERT INTO child VALUES (3, 3); INSERT INTO alone VALUES (7, 'new')", []string{"1|old", "2|old", "3|new"}},
+	} {
+		for name, j := range map[string]decant.Job{"plain": {}, "atomic": {Atomic: true}, "rejecting": {OnError: job.Reject, Rejects: t.TempDir()}} {
+			t.Run(string(mode)+" "+name, func(t *testing.T) {
+				t.Parallel()
+				source, target := database(t, testdb.SQLite, family+c.rows), filled(t)
+				if j.IfExists = mode; mode == job.Truncate && j.Atomic {
+					_, err := tryCopy(t, source.URL, target.URL, j)
+					wantError(t, err, "one transaction cannot hold this copy")
+					return
+				}
+				mustCopy(t, source.URL, target.URL, j)
+				expect(t, target, "SELECT id, note FROM parent ORDER BY 1", c.parents...)
+				expect(t, target, "SELECT (SELECT count(*) FROM duckdb_tables()), (SELECT count(*) FROM duckdb_sequences()), (SELECT count(*) FROM duckdb_indexes()), ("+countForeignKeys+")", "3|3|2|1")
+				target.Exec(t, "INSERT INTO parent (code) VALUES ('next'); INSERT INTO alone (word) VALUES ('next')")
+				expect(t, target, "SELECT max(p.id), max(a.id) FROM parent p, alone a", "4|8")
+				wantError(t, target.Try("INSERT INTO child VALUES (9, 99)"), "foreign key")
+			})
+		}
+	}
+}
+
+func TestFailureLeavesTheTargetWhole(t *testing.T) {
+	t.Parallel()
+	source, target := database(t, testdb.SQLite, family+"INSERT INTO parent VALUES (5, 'e', 'new'); INSERT INTO child VALUES (5, 99)"), filled(t)
+	for _, j := range []decant.Job{{IfExists: job.Replace}, {IfExists: job.Append}, {IfExists: job.Upsert, Atomic: true}, {IfExists: job.Replace, Atomic: true}} {
+		_, err := tryCopy(t, source.URL, target.URL, j)
+		wantError(t, err, "foreign key")
+		expect(t, target, "SELECT id, note, (SELECT count(*) FROM duckdb_tables()) FROM parent ORDER BY 1", "1|old|3", "2|old|3")
+	}
+	target.Exec(t, "CREATE VIEW seen AS SELECT p.id FROM alone a, parent p")
+	_, err := tryCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Replace, Tables: []string{"parent", "child"}})
+	wantError(t, err, "view main.seen")
+
+	for _, atomic := range []bool{false, true} {
+		fresh := duck.New(t, "")
+		_, err = tryCopy(t, source.URL, fresh.URL, decant.Job{Atomic: atomic})
+		wantError(t, err, "--without foreign-keys")
+		if _, err := os.Stat(fresh.URL); err == nil {
+			t.Error("a failed copy left its file")
+		}
+	}
+}
+
+func TestRejects(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.SQLite, family+`
+		WITH RECURSIVE n(i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM n WHERE i < 5009)
+		INSERT INTO parent SELECT i, 'k' || i, iif(i % 100 = 0, 'bad', 'new') FROM n;
+		INSERT INTO child SELECT id, id FROM parent`)
+	for name, target := range map[job.IfExists]*duck.DB{job.Fail: duck.New(t, ""), job.Replace: filled(t), job.Truncate: filled(t)} {
+		report, err := tryCopy(t, source.URL, target.URL, decant.Job{IfExists: name, OnError: job.Reject, Rejects: t.TempDir()})
+		if !errors.As(err, new(*decant.IncompleteError)) {
+			t.Fatalf("%s: %v", name, err)
+		}
+		equal(t, "bad rows", report.Total.Errors, int64(100))
+		expect(t, target, "SELECT count(*) FROM parent UNION ALL SELECT count(*) FROM child", "4950", "4950")
+	}
+}
+
+func TestRejectsOfKeysAndValues(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.SQLite, "CREATE TABLE t (a, b); INSERT INTO t VALUES (1, 'a'), (2, 'a'), (2, 'b'), (3, 'b'), (3, 'c'), (4, 'c'), (4, 'd'), (5, 'd'), (5, 'D'), (300, 'x'), (9, 'y'), (NULL, 'z')")
+	target := duck.New(t, "CREATE TABLE t (a TINYINT PRIMARY KEY, b VARCHAR COLLATE nocase UNIQUE); INSERT INTO t VALUES (9, 'old')")
+	j := decant.Job{IfExists: job.Append, OnError: job.Reject, Rejects: t.TempDir()}
+	report, _ := tryCopy(t, source.URL, target.URL, j)
+	equal(t, "bad rows", report.Total.Errors, int64(7))
+	expect(t, target, "FROM t ORDER BY a", "1|a", "2|b", "3|c", "4|d", "5|D", "9|old")
+
+	// No screen covers the other unique keys of an upsert.
+	j.IfExists = job.Upsert
+	_, err := tryCopy(t, database(t, testdb.SQLite, "CREATE TABLE t (a, b); INSERT INTO t VALUES (20, 'fine'), (21, 'old')").URL, target.URL, j)
+	wantError(t, err, "cannot be set aside")
+	expect(t, target, "SELECT count(*) FROM t", "6")
+}
