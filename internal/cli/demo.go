@@ -21,7 +21,7 @@ func (a *app) demoCommand() *cobra.Command {
 	var keep bool
 	command := &cobra.Command{
 		Use:   "demo",
-		Short: "Copy a small shop database; needs no server",
+		Short: "Copy a small shop database to DuckDB and Parquet; needs no server",
 		Args:  cobra.NoArgs,
 		RunE: a.run(func(ctx context.Context, _ []string) error {
 			folder, err := os.MkdirTemp("", "decant-demo-")
@@ -31,24 +31,38 @@ func (a *app) demoCommand() *cobra.Command {
 			if !keep {
 				defer os.RemoveAll(folder)
 			}
-			j := decant.Job{Source: filepath.Join(folder, "shop.db"), Target: filepath.Join(folder, "copy.db")}
-			if err := makeShop(ctx, j.Source); err != nil {
+			source := filepath.Join(folder, "shop.db")
+			if err := makeShop(ctx, source); err != nil {
 				return fmt.Errorf("make the shop: %w", err)
 			}
-			fmt.Fprintf(a.stdout, "$ decant copy %s %s\n", j.Source, j.Target)
-			if err := a.copy(ctx, j, output{}); err != nil {
-				return err
+			database := filepath.Join(folder, "shop.duckdb")
+			if lacks(ctx, database) {
+				fmt.Fprint(a.stdout, "This decant was built without cgo and has no DuckDB, so the first copy goes to SQLite.\n\n")
+				database = filepath.Join(folder, "copy.db")
+			}
+			for _, target := range []string{database, filepath.Join(folder, "out") + string(filepath.Separator)} {
+				fmt.Fprintf(a.stdout, "$ decant copy %s %s --verify\n", source, target)
+				if err := a.copy(ctx, decant.Job{Source: source, Target: target, Verify: true}, output{}); err != nil {
+					return err
+				}
+				fmt.Fprintln(a.stdout)
 			}
 			if keep {
-				fmt.Fprintf(a.stdout, "\nTry next:\n  decant inspect %s orders\n  decant plan %[1]s --dialect postgres\n", j.Source)
+				fmt.Fprintf(a.stdout, "Try next:\n  decant inspect %s orders\n  decant plan %[1]s --dialect postgres\n", source)
 			} else {
-				fmt.Fprintln(a.stdout, "\nBoth files have been removed again; --keep leaves them to try other commands on.")
+				fmt.Fprintln(a.stdout, "The files have been removed again; --keep leaves them to try other commands on.")
 			}
 			return nil
 		}),
 	}
-	command.Flags().BoolVar(&keep, "keep", false, "keep the two databases")
+	command.Flags().BoolVar(&keep, "keep", false, "keep the files")
 	return command
+}
+
+// lacks reports whether this build is without the engine of a file that does not exist yet.
+func lacks(ctx context.Context, path string) bool {
+	_, err := decant.Inspect(ctx, decant.Job{Source: path})
+	return errors.Is(err, errors.ErrUnsupported)
 }
 
 func makeShop(ctx context.Context, path string) error {
