@@ -101,7 +101,7 @@ func (f *file) cursor(ctx context.Context, group, leaf int, readAhead int64) (*c
 
 func newColumnReader(column *schema.Column, pages pqfile.PageReader) pqfile.ColumnChunkReader {
 	buffers := &sync.Pool{New: func() any { return memory.NewResizableBuffer(memory.DefaultAllocator) }}
-	return pqfile.NewColumnReader(column, pages, memory.DefaultAllocator, buffers)
+	return pqfile.NewColumnReader(column, pages, memory.DefaultAllocator, buffers) //nolint:staticcheck // nothing else takes pages that have been checked; it is safe with a pool of buffers
 }
 
 // A batchReader is a ReadBatchInPage. ReadBatch never returns from a page that ends early.

@@ -39,7 +39,7 @@ func TestChangedPagesAreNeverSilent(t *testing.T) {
 func TestCutFiles(t *testing.T) {
 	fields, rows := orders(12)
 	data := written(job.FileOptions{}, fields, rows...)
-	for size := range len(data) {
+	for size := range data {
 		_, err := readAll(object(data[:size]))
 		wantError(t, err, "t.parquet", "cut short")
 	}
