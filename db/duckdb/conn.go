@@ -72,16 +72,22 @@ func sendable(ctx context.Context, sql string) error {
 
 // exec runs any number of statements.
 func (c *conn) exec(ctx context.Context, sql string) error {
+	_, err := c.change(ctx, sql)
+	return err
+}
+
+// change returns the number of rows that a statement has written.
+func (c *conn) change(ctx context.Context, sql string) (int64, error) {
 	if err := sendable(ctx, sql); err != nil {
-		return err
+		return 0, err
 	}
 	defer c.watch(ctx)()
 	var result capi.Result
 	defer capi.DestroyResult(&result)
 	if capi.Query(c.handle, sql, &result) != capi.StateSuccess {
-		return c.explain(ctx, capi.ResultError(&result))
+		return 0, c.explain(ctx, capi.ResultError(&result))
 	}
-	return nil
+	return int64(capi.RowsChanged(&result)), nil
 }
 
 // prepare binds one statement, which the caller must destroy.

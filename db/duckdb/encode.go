@@ -101,10 +101,8 @@ func encodeTimestamp(v vector, at int, c *batch.Column, i int) error {
 }
 
 func encodeGeometry(v vector, at int, c *batch.Column, i int) error {
-	// The flag is in the high byte of the type, whose place depends on the byte order.
-	const hasSRID = 0x20
 	wkb := c.Bytes(i)
-	if len(wkb) > 4 && (wkb[1]|wkb[4])&hasSRID != 0 {
+	if duckdb.HasSRID(wkb) {
 		return errSRID
 	}
 	v.setBytes(at, wkb)

@@ -54,6 +54,14 @@ func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, 
 	return w.written, nil
 }
 
+// Run is endpoint.Runner.
+func (t *transaction) Run(ctx context.Context, _ *catalog.Table, sql string) (int64, error) {
+	if err := t.usable(); err != nil {
+		return 0, err
+	}
+	return t.change(ctx, sql)
+}
+
 // open binds the INSERT once by itself, which gives the types of the vectors, and fails where no row could be written.
 func (w *writer) open(request endpoint.WriteRequest) error {
 	var columns, names, nulls, values []string

@@ -17,7 +17,7 @@ import (
 func testScripter(t *testing.T, db *database) {
 	scripter, ok := db.dialect.(endpoint.Scripter)
 	if !ok {
-		t.Skip("the dialect is no endpoint.Scripter, so it has no SQL packages")
+		t.Fatal("the dialect is no endpoint.Scripter")
 	}
 	floats := sample{name: "floats", of: catalog.Type{Kind: catalog.Float, Width: 64}}
 	for random := rand.New(rand.NewPCG(1, 2)); len(floats.values) < 400; {
