@@ -18,6 +18,10 @@ type Table struct {
 	Bytes int64 `json:"bytes"`
 	// Version changes whenever the rows of a table in files may have.
 	Version string `json:"-"`
+	// Excerpt is set for a query, or for a part of a table.
+	Excerpt *Excerpt `json:"-"`
+	// Once marks rows that cannot be had again, or may then be others. They are kept in a temporary file if they are needed twice.
+	Once bool `json:"-"`
 	// Nameless marks a file without a header, whose columns are known by their order.
 	Nameless bool `json:"nameless,omitempty"`
 	// View marks a view that is read as a table.

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,23 @@ func Within(c endpoint.Chunk) string {
 	if c.To != "" {
 		bounds = append(bounds, c.By+" < "+c.To)
 	}
+	if c.Where != "" {
+		bounds = append(bounds, Enclose(c.Where))
+	}
 	return strings.Join(bounds, " AND ")
+}
+
+// Enclose puts a user's SQL in parentheses, which a comment at its end does not reach.
+func Enclose(sql string) string { return "(" + sql + "\n)" }
+
+// Clauses writes the WHERE, ORDER BY and LIMIT that read a chunk, with a space in front. e may be nil.
+func Clauses(e *catalog.Excerpt, c endpoint.Chunk) string {
+	e = cmp.Or(e, &catalog.Excerpt{})
+	where := Within(c)
+	if e.Where != "" {
+		where += If(where != "", " AND ") + Enclose(e.Where)
+	}
+	return If(where != "", " WHERE "+where) + If(e.OrderBy != "", " ORDER BY "+e.OrderBy+"\n") + If(e.Limit > 0, fmt.Sprint(" LIMIT ", e.Limit))
 }
 
 // DeleteChunks writes the statement that removes chunks, none of them a whole table, from the table that SQL names.

@@ -45,6 +45,8 @@ type SnapshotOptions struct {
 	Schemas []string
 	// Tables are the relations to describe and read. A view among them is described as a table.
 	Tables []Relation
+	// Queries will be read too, if the Snapshot is a Querier. It covers their tables as it does the others. There may then be no Tables.
+	Queries []string
 	// Readers is the number of chunks that the caller would like to read at once.
 	Readers int
 	// Loose lets each reader see a moment of its own.
@@ -87,6 +89,8 @@ type Chunk struct {
 	To   string `json:"to,omitempty"`
 	// Column names the column that By stands for, if it is one of whole numbers that is never NULL.
 	Column string `json:"column,omitempty"`
+	// Where is a further condition, for a Querier.
+	Where string `json:"where,omitempty"`
 }
 
 // A ReadRequest names the rows and columns to read.

@@ -21,6 +21,10 @@ type Copy struct {
 	// Excludes (globs) then take some away. A filter that matches nothing is an error.
 	Tables, Matches, Excludes []string
 
+	// PerTable holds the options of single tables, and the queries. TableFlags holds more of them as the command line spells them.
+	PerTable   []Table
+	TableFlags []TableFlag
+
 	// TargetSchema receives the tables in place of the target's default schema.
 	TargetSchema string
 	// TargetTable names the target table when only one is copied.
@@ -41,9 +45,6 @@ type Copy struct {
 	Strict bool
 
 	IfExists IfExists
-	// Keys, each TABLE=a,b, name the source columns by which rows are matched. TABLE= may
-	// be left out when there is one table. The default is the primary key.
-	Keys []string
 	// FireTriggers allows writes to existing tables whose triggers they would fire.
 	FireTriggers bool
 
@@ -94,15 +95,18 @@ const (
 // Shaping returns the flags that decide which rows go where and as what, for those that are not at their default.
 // Two jobs with the same ones do the same work, so that one can resume the other.
 func (c *Copy) Shaping() map[string]string {
-	flags := map[string]string{}
+	flags, perTable := map[string]string{}, c.tableShaping()
 	for flag, values := range map[string][]string{
-		"--schema": c.Schemas, "--table": c.Tables, "--match": c.Matches, "--exclude": c.Excludes, "--key": c.Keys, "--without": Names(c.Without),
+		"--schema": c.Schemas, "--table": c.Tables, "--match": c.Matches, "--exclude": c.Excludes, "--without": Names(c.Without),
 		"--target-schema": {c.TargetSchema}, "--target-table": {c.TargetTable}, "--rename": {c.Rename}, "--dialect": {c.Dialect},
 		"--case": {unless(c.Case, CaseAuto)}, "--collation": {unless(c.Collation, CollationExact)}, "--only": {string(c.Only)},
 		"--if-exists": {unless(c.IfExists, Fail)}, "--cast": {strings.Join(c.Casts, "; ")},
 		"the source's file options": {c.SourceFile.shaping()},
 	} {
-		if text := strings.Join(slices.Sorted(slices.Values(values)), ", "); text != "" {
+		perTable[flag] = append(perTable[flag], values...)
+	}
+	for flag, values := range perTable {
+		if text := strings.Trim(strings.Join(slices.Sorted(slices.Values(values)), ", "), ", "); text != "" {
 			flags[flag] = text
 		}
 	}

@@ -35,6 +35,7 @@ func (c *Copy) Validate() error {
 		c.TargetFile.validate(),
 		c.validateLimits(),
 		c.validateWriting(),
+		c.validateTables(),
 	}
 	for _, err := range checks {
 		if err != nil {

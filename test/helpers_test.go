@@ -16,6 +16,7 @@ import (
 	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/testdb"
+	"github.com/decantdb/decant/job"
 )
 
 var (
@@ -202,4 +203,12 @@ func contentOf(t *testing.T, path ...string) string {
 		t.Fatal(err)
 	}
 	return string(text)
+}
+
+// flags takes the flags of single tables, each followed by its text.
+func flags(words ...string) (list []job.TableFlag) {
+	for i := 0; i < len(words); i += 2 {
+		list = append(list, job.TableFlag{Flag: words[i], Text: words[i+1]})
+	}
+	return list
 }

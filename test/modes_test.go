@@ -68,7 +68,7 @@ func TestUpsertMatchesByItsKeyAlone(t *testing.T) {
 		}
 		expect(t, target, allPeople, "1|a|1")
 
-		mustCopy(t, source, target, decant.Job{IfExists: job.Upsert, Keys: []string{"PERSON=Mail"}})
+		mustCopy(t, source, target, decant.Job{IfExists: job.Upsert, TableFlags: flags("--key", "PERSON=Mail")})
 		expect(t, target, allPeople, "2|a|20")
 	})
 }
@@ -90,7 +90,7 @@ func TestWhichRowOfAKeyCounts(t *testing.T) {
 			job.InsertNew: {"-1", "1", "2", "3", "4", "5"},
 		} {
 			target := database(t, e, log+"INSERT INTO log VALUES ('shop 0', 0, -1)")
-			mustCopy(t, source, target, decant.Job{IfExists: mode, Keys: []string{"shop, k"}, Jobs: 4, ChunkBytes: 8 << 10})
+			mustCopy(t, source, target, decant.Job{IfExists: mode, TableFlags: flags("--key", "shop, k"), Jobs: 4, ChunkBytes: 8 << 10})
 			expect(t, target, "SELECT n FROM log ORDER BY n", want...)
 		}
 	})
@@ -101,14 +101,14 @@ func TestKeysThatCannotMatch(t *testing.T) {
 		const log = "CREATE TABLE log (k int, n int);"
 		source := database(t, testdb.SQLite, log+"INSERT INTO log VALUES (NULL, 1)")
 		target := database(t, e, log+"INSERT INTO log VALUES (1, 7), (2, 7)")
-		for want, keys := range map[string][]string{
+		for want, keys := range map[string][]job.TableFlag{
 			"has no primary key":       nil,
-			`no column "nope"`:         {"log=k,nope"},
-			`"other" is not one of`:    {"other=k"},
-			"overwrite several rows":   {"n"},
-			`"k": NULL is not allowed`: {"k"},
+			`no column "nope"`:         flags("--key", "log=k,nope"),
+			`"other" is not one of`:    flags("--key", "other=k"),
+			"overwrite several rows":   flags("--key", "n"),
+			`"k": NULL is not allowed`: flags("--key", "k"),
 		} {
-			_, err := tryCopy(t, source, target, decant.Job{IfExists: job.Upsert, Keys: keys})
+			_, err := tryCopy(t, source, target, decant.Job{IfExists: job.Upsert, TableFlags: keys})
 			wantError(t, err, want)
 		}
 		expect(t, target, "SELECT * FROM log ORDER BY k", "1|7", "2|7")
@@ -152,7 +152,7 @@ func TestAppendedOrphansAreRefused(t *testing.T) {
 		source := database(t, testdb.SQLite, "CREATE TABLE pet (owner int); INSERT INTO pet VALUES (9)")
 		target := database(t, e, people+"CREATE TABLE pet (owner int, FOREIGN KEY (owner) REFERENCES person (id))")
 		for _, mode := range []job.IfExists{job.Append, job.Upsert} {
-			_, err := tryCopy(t, source, target, decant.Job{IfExists: mode, Keys: []string{"owner"}})
+			_, err := tryCopy(t, source, target, decant.Job{IfExists: mode, TableFlags: flags("--key", "owner")})
 			wantError(t, err, "foreign key")
 			expect(t, target, "SELECT * FROM pet")
 		}

@@ -127,7 +127,7 @@ func TestVerifyByMode(t *testing.T) {
 	} {
 		target.Exec(t, "DELETE FROM t; INSERT INTO t VALUES "+rows)
 		for mode, want := range wants {
-			if j := (decant.Job{IfExists: mode, Keys: []string{"k"}}); want == "" {
+			if j := (decant.Job{IfExists: mode, PerTable: []job.Table{{Key: []string{"k"}}}}); want == "" {
 				mustVerify(t, source, target, j)
 			} else {
 				counts, _ := mustDiffer(t, source, target, j)
@@ -160,7 +160,7 @@ func TestVerifyPartitionsAndGeneratedColumns(t *testing.T) {
 	target := database(t, testdb.Postgres, `CREATE TABLE t (id int, twice int GENERATED ALWAYS AS (least(id * 2, 17)) STORED) PARTITION BY HASH (id); CREATE SCHEMA parts;
 		CREATE TABLE parts.a PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 0); CREATE TABLE b PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 1) PARTITION BY LIST (id);
 		CREATE TABLE c PARTITION OF b DEFAULT; INSERT INTO t SELECT generate_series(1, 9)`)
-	_, samples := mustDiffer(t, source, target, decant.Job{Keys: []string{"id"}})
+	_, samples := mustDiffer(t, source, target, decant.Job{PerTable: []job.Table{{Key: []string{"id"}}}})
 	equal(t, "samples", samples, []string{"t: changed id=9 twice:18→17"})
 }
 

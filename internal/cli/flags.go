@@ -33,8 +33,34 @@ func (f *jobFlags) registerFilters(command *cobra.Command) {
 	flags.StringArrayVar(&j.Excludes, "exclude", nil, "leave out the tables and views that match this `glob` (repeatable)")
 }
 
+var tableFlagUsage = map[string]string{
+	"--query":        "copy the rows of a `query` as a table, as in big='SELECT …'",
+	"--columns":      "copy these `columns`, as in orders=id,total:sum,price*2:twice or users=-password",
+	"--where":        "copy the rows that meet this `condition`, as in orders='total > 100'",
+	"--order-by":     "read rows in this `order`, as in orders='placed DESC'",
+	"--limit":        "copy at most this `number` of rows, as in orders=1000",
+	"--key":          "match rows by these `columns`, as in orders=shop,number (default: the primary key)",
+	"--split-by":     "read in parallel by ranges of this `column`, as in orders=placed",
+	"--split-bounds": "place the cuts of --split-by in this `range`, as in orders=1..5000000",
+	"--split-chunks": "cut into this `number` of chunks with --split-by, as in orders=16",
+	"--split-where":  "read the rows that meet this `condition` as one chunk; give one for each",
+	"--since":        "copy only the rows in which this `column` has grown since the last run, as in orders=updated",
+	"--overlap":      "start --since this `much` earlier, as in orders=1h (default: 10m, or 1000)",
+}
+
+// registerPerTable adds the flags that start with TABLE=, and so may all be repeated.
+func (f *jobFlags) registerPerTable(command *cobra.Command) {
+	for _, flag := range job.TableFlags() {
+		command.Flags().Func(strings.TrimPrefix(flag, "--"), tableFlagUsage[flag], func(text string) error {
+			f.job.TableFlags = append(f.job.TableFlags, job.TableFlag{Flag: flag, Text: text})
+			return nil
+		})
+	}
+}
+
 func (f *jobFlags) register(command *cobra.Command) {
 	f.registerFilters(command)
+	f.registerPerTable(command)
 	flags, j := command.Flags(), &f.job
 	flags.StringVar(&j.TargetSchema, "target-schema", "", "put the tables in this `schema`, and create it if need be")
 	flags.StringVar(&j.TargetTable, "target-table", "", "give the one table that is copied this `name`")
@@ -70,7 +96,6 @@ func (f *jobFlags) register(command *cobra.Command) {
 func (f *jobFlags) registerWriting(command *cobra.Command) {
 	flags, j := command.Flags(), &f.job
 	flags.StringVar((*string)(&j.IfExists), "if-exists", "", "treat tables that exist in this `mode`: fail (default), replace, truncate,\nappend, upsert, insert-new or skip")
-	flags.StringArrayVar(&j.Keys, "key", nil, "match rows by these `columns`, as in orders=shop,number (repeatable; default: the primary key)")
 	flags.BoolVar(&j.FireTriggers, "fire-triggers", false, "write to tables that exist even if that fires their triggers")
 	flags.StringVar((*string)(&j.OnError), "on-error", "", "take this `action` on a bad row: stop (default), or reject it to a file")
 	flags.StringVar(&j.Rejects, "rejects", "", "keep rejected rows in this `folder` (default: "+job.DefaultRejects+")")

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/job"
@@ -10,18 +9,11 @@ import (
 
 // chooseKeys gives each table the columns by which its rows are matched: those that the job names, or a primary key.
 func (p *Planner) chooseKeys() error {
-	for _, text := range p.Job.Keys {
-		t, list, err := p.tableOption("--key", text)
-		if err != nil {
-			return err
-		}
-		if t.key != nil {
-			return job.Usagef("--key is given twice for table %s: join the columns of one key with commas", t.src.Name)
-		}
-		for name := range strings.SplitSeq(list, ",") {
-			c := t.columnNamed(strings.TrimSpace(name))
+	for _, t := range p.tables {
+		for _, name := range p.Selection.optionsOf(t.src.Name).Key {
+			c := t.columnNamed(job.Unquote(name))
 			if c == nil || slices.Contains(t.key, c) {
-				return Refusef("--key %q: table %s has no column %q, or it is named twice", text, t.src.Name, name)
+				return Refusef("--key: table %s has no column %q that is copied, or it is named twice", t.src.Name, name)
 			}
 			t.key = append(t.key, c)
 		}
@@ -40,30 +32,6 @@ func (p *Planner) chooseKeys() error {
 		}
 	}
 	return nil
-}
-
-// tableOption splits TABLE=VALUE. Either may hold an equals sign, so the table is the first start that names one.
-func (p *Planner) tableOption(flag, text string) (*table, string, error) {
-	for at, r := range text {
-		if r != '=' {
-			continue
-		}
-		name := strings.TrimSpace(text[:at])
-		for _, nameOf := range []func(*table) string{
-			func(t *table) string { return t.src.Name.String() }, func(t *table) string { return t.src.Name.Name }, func(t *table) string { return t.dst.Name.Name },
-		} {
-			if t := findNamed(p.tables, name, nameOf); t != nil {
-				return t, text[at+1:], nil
-			}
-		}
-	}
-	switch name, _, named := strings.Cut(text, "="); {
-	case named:
-		return nil, "", Refusef("%s %q: %q is not one of the tables that are copied, or is several; a schema may stand before it", flag, text, name)
-	case len(p.tables) > 1:
-		return nil, "", job.Usagef("%s %q must start with TABLE=, as %d tables are copied", flag, text, len(p.tables))
-	}
-	return p.tables[0], text, nil
 }
 
 // columnNamed finds a column by its name in the source, or else in the target.

@@ -121,7 +121,6 @@ func advance(q *catalog.Sequence, stands, next *big.Int) {
 func Counters(in Inputs, earlier *Plan, existing *catalog.Catalog) ([]endpoint.Statement, error) {
 	again := *in.Job
 	again.Only, again.IfExists, again.FireTriggers, in.Job = job.OnlyData, job.Append, true, &again
-	again.Keys = nil
 	p, err := New(in)
 	if err != nil {
 		return nil, err

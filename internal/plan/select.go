@@ -18,6 +18,12 @@ type Selection struct {
 	Left []endpoint.Relation
 	// Named means that tables were asked for by name, so that only what they need comes along.
 	Named bool
+	// Queries are to be copied too. Their names have no schema.
+	Queries []catalog.Name
+	// Options holds those of the tables and queries that have any.
+	Options map[catalog.Name]*job.Table
+
+	narrowing
 }
 
 // Schemas lists the schemas whose objects matter; none means all.
@@ -30,6 +36,9 @@ func (s *Selection) Schemas(j *job.Copy) []string {
 		if !slices.Contains(schemas, r.Name.Schema) {
 			schemas = append(schemas, r.Name.Schema)
 		}
+	}
+	if schemas == nil {
+		return j.Schemas
 	}
 	return schemas
 }
@@ -64,8 +73,8 @@ func globs(flag string, texts []string, relations []endpoint.Relation) (filters 
 	return filters
 }
 
-// workTable matches the tables that an unfinished copy has in its target, which are no part of the user's data.
-var workTable = regexp.MustCompile(`^decant_(ledgers?_[0-9a-f]{8}_[a-z2-7]{8}|(new|old)_[0-9a-f]{8}(_(?s:.*))?)$`)
+// workTable matches the tables that decant keeps in a target, which are no part of the user's data.
+var workTable = regexp.MustCompile(`^decant_(marks|ledgers?_[0-9a-f]{8}_[a-z2-7]{8}|(new|old)_[0-9a-f]{8}(_(?s:.*))?)$`)
 
 // Select applies a valid job's filters. A partition goes with its table.
 func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {
@@ -84,7 +93,8 @@ func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {
 			tables = append(tables, r.Name.Name)
 		}
 	}
-	if len(relations) == 0 || len(tables) == 0 && len(includes) == 0 {
+	queries := j.Queries()
+	if len(queries) == 0 && (len(relations) == 0 || len(tables) == 0 && len(includes) == 0) {
 		return nil, Refusef("the source has no tables, or this user may not see them")
 	}
 	for i, f := range slices.Concat(includes, excludes) {
@@ -97,7 +107,7 @@ func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {
 		parent, ok := byName[r.PartitionOf]
 		return is(r) || ok && inFamily(parent, is)
 	}
-	s := &Selection{Named: len(includes) > 0}
+	s := &Selection{Named: len(includes)+len(queries) > 0}
 	for _, r := range relations {
 		included := !s.Named && !r.View || inFamily(r, func(r endpoint.Relation) bool {
 			return slices.ContainsFunc(includes, func(f filter) bool { return includesIt(f, r) })
@@ -111,8 +121,8 @@ func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {
 			s.Left = append(s.Left, r)
 		}
 	}
-	if len(s.Tables) == 0 {
+	if len(s.Tables)+len(queries) == 0 {
 		return nil, Refusef("the filters leave no table to copy")
 	}
-	return s, nil
+	return s, s.assign(j)
 }

@@ -119,7 +119,7 @@ func (r *run) reloadCommand(t *plan.Table, path string) string {
 	}
 	words := []string{"decant", "copy", path, target, "--if-exists", string(job.Append)}
 	if mode := job.IfExists(t.Mode); mode.Keyed() {
-		if words[len(words)-1] = string(mode); len(r.job.Keys) > 0 {
+		if words[len(words)-1] = string(mode); r.job.Has("--key") {
 			var key []string
 			for _, at := range t.Key {
 				key = append(key, t.Load.Columns[at].Target)

@@ -1,0 +1,23 @@
+package endpoint
+
+import (
+	"context"
+	"time"
+
+	"github.com/decantdb/decant/catalog"
+)
+
+// A Querier is a Snapshot that takes SQL from the user. Its Read follows a table's Excerpt, and a Chunk's Where.
+// Whatever that SQL says, it changes nothing. A Query that is read whole gives its rows in its own order.
+type Querier interface {
+	// Describe returns the result of one statement as a table without a name, and does not compute its rows. It refuses a statement that gives none.
+	// A column that comes straight from a table has that column's type and collation, and Needs names what those types need. None is NotNull or has
+	// a default. The names may repeat or be empty; the caller changes them, so Read must find the columns of a Query by their order.
+	Describe(ctx context.Context, sql string) (*catalog.Table, error)
+}
+
+// A Watcher is a Source that can see the transactions of others.
+type Watcher interface {
+	// OldestTransaction returns how long the oldest that may yet commit a change has been open, as far as this user can tell.
+	OldestTransaction(ctx context.Context) (time.Duration, error)
+}

@@ -1,0 +1,298 @@
+package job
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Table holds the options of one table, or makes a table of a query. Its SQL is the source's own.
+type Table struct {
+	// Name is the source's table, with its schema if need be, or the name that a Query gets.
+	// It may be empty when one table is copied. AllTables gives defaults to every one.
+	Name string
+	// Query is a SELECT whose rows are copied. If no table is chosen by a filter, only the queries are.
+	Query string
+	// Target names the table in the target.
+	Target string
+
+	// Columns are those to copy, in this order. Each is a column's name, NAME:NEW to rename it, EXPRESSION:NEW,
+	// * for all columns, or -NAME to leave one out.
+	Columns []string
+	// Where and OrderBy are those clauses without their keywords. Limit is the most rows; 0 for all.
+	Where, OrderBy string
+	Limit          int64
+	// Key names the columns by which rows are matched. The default is the primary key.
+	Key []string
+
+	// SplitBy is a column by whose values the rows are cut into SplitChunks chunks, which are read in parallel.
+	// SplitFrom and SplitTo are the values between which the cuts lie. They never leave a row out.
+	SplitBy, SplitFrom, SplitTo string
+	SplitChunks                 int
+	// SplitWhere has a condition for each chunk. A row is in the first that it meets, or else in one more.
+	SplitWhere []string
+
+	// Since is a column that grows whenever a row changes. Only rows from where the last run ended are copied.
+	Since string
+	// Overlap is how far before that a run starts: a time such as 10m, or a number.
+	Overlap string
+}
+
+const (
+	// AllTables is the Name of the options for every table.
+	AllTables = "*"
+	// MaxSplits is the most chunks that the options of a Table may ask for.
+	MaxSplits = 1000
+)
+
+// A TableFlag is one option of a Table as the command line has it. Its Text is TABLE=VALUE, or only the value when
+// one table is copied. A value may have an equals sign too, so only the tables' names can tell which is meant.
+type TableFlag struct {
+	// Flag is one of TableFlags.
+	Flag, Text string
+}
+
+// A tableOption is a flag for some fields of a Table.
+type tableOption struct {
+	flag string
+	// get returns the values that the flag would be given, and set takes one.
+	get func(*Table) []string
+	set func(*Table, string) error
+	// repeats means that one table may have it several times.
+	repeats bool
+}
+
+func textOption(flag string, field func(*Table) *string) tableOption {
+	return tableOption{
+		flag: flag,
+		get:  func(t *Table) []string { return given(*field(t)) },
+		set:  func(t *Table, text string) error { *field(t) = text; return nil },
+	}
+}
+
+func listOption(flag string, field func(*Table) *[]string) tableOption {
+	return tableOption{
+		flag: flag,
+		get:  func(t *Table) []string { return given(strings.Join(*field(t), ",")) },
+		set:  func(t *Table, text string) error { *field(t) = SplitList(text); return nil },
+	}
+}
+
+func countOption[T int | int64](flag string, field func(*Table) *T) tableOption {
+	return tableOption{
+		flag: flag,
+		get: func(t *Table) []string {
+			return given(strings.TrimPrefix(strconv.FormatInt(int64(*field(t)), 10), "0"))
+		},
+		set: func(t *Table, text string) error {
+			n, err := strconv.ParseInt(text, 10, strconv.IntSize)
+			if *field(t) = T(n); err != nil || n < 1 {
+				return Usagef("%s takes a number above 0, not %q", flag, text)
+			}
+			return nil
+		},
+	}
+}
+
+func given(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{text}
+}
+
+const queryFlag = "--query"
+
+var tableOptions = []tableOption{
+	textOption(queryFlag, func(t *Table) *string { return &t.Query }),
+	listOption("--columns", func(t *Table) *[]string { return &t.Columns }),
+	textOption("--where", func(t *Table) *string { return &t.Where }),
+	textOption("--order-by", func(t *Table) *string { return &t.OrderBy }),
+	countOption("--limit", func(t *Table) *int64 { return &t.Limit }),
+	listOption("--key", func(t *Table) *[]string { return &t.Key }),
+	textOption("--split-by", func(t *Table) *string { return &t.SplitBy }),
+	{
+		flag: "--split-bounds",
+		get: func(t *Table) []string {
+			return given(strings.TrimSuffix(strings.TrimPrefix(t.SplitFrom+".."+t.SplitTo, ".."), ".."))
+		},
+		set: func(t *Table, text string) error {
+			from, to, _ := strings.Cut(text, "..")
+			if t.SplitFrom, t.SplitTo = strings.TrimSpace(from), strings.TrimSpace(to); t.SplitFrom == "" || t.SplitTo == "" {
+				return Usagef("--split-bounds takes LOW..HIGH, such as 1..5000000 or 2020-01-01..2026-01-01, not %q", text)
+			}
+			return nil
+		},
+	},
+	countOption("--split-chunks", func(t *Table) *int { return &t.SplitChunks }),
+	{
+		flag: "--split-where", repeats: true,
+		get: func(t *Table) []string { return t.SplitWhere },
+		set: func(t *Table, text string) error { t.SplitWhere = append(slices.Clip(t.SplitWhere), text); return nil },
+	},
+	textOption("--since", func(t *Table) *string { return &t.Since }),
+	textOption("--overlap", func(t *Table) *string { return &t.Overlap }),
+}
+
+// TableFlags lists the flags that set the options of a Table.
+func TableFlags() (flags []string) {
+	for _, o := range tableOptions {
+		flags = append(flags, o.flag)
+	}
+	return flags
+}
+
+// Flags returns those of the table's options that are set, as the flags that would set them.
+func (t *Table) Flags() (flags []string) {
+	for _, o := range tableOptions {
+		if o.get(t) != nil {
+			flags = append(flags, o.flag)
+		}
+	}
+	return flags
+}
+
+// Set gives the table an option by its flag.
+func (t *Table) Set(flag, value string) error {
+	at := slices.IndexFunc(tableOptions, func(o tableOption) bool { return o.flag == flag })
+	switch value = strings.TrimSpace(value); {
+	case at < 0:
+		return Usagef("%s is no option of a table", flag)
+	case value == "":
+		return Usagef("%s has no value", flag)
+	case !tableOptions[at].repeats && tableOptions[at].get(t) != nil:
+		return Usagef("%s is given twice for one table", flag)
+	}
+	return tableOptions[at].set(t, value)
+}
+
+// Inherit gives the table those options of another that it does not have itself.
+func (t *Table) Inherit(from *Table) {
+	t.Query, t.Target = cmp.Or(t.Query, from.Query), cmp.Or(t.Target, from.Target)
+	t.Where, t.OrderBy, t.Limit = cmp.Or(t.Where, from.Where), cmp.Or(t.OrderBy, from.OrderBy), cmp.Or(t.Limit, from.Limit)
+	t.Since, t.Overlap, t.SplitChunks = cmp.Or(t.Since, from.Since), cmp.Or(t.Overlap, from.Overlap), cmp.Or(t.SplitChunks, from.SplitChunks)
+	t.SplitBy, t.SplitFrom, t.SplitTo = cmp.Or(t.SplitBy, from.SplitBy), cmp.Or(t.SplitFrom, from.SplitFrom), cmp.Or(t.SplitTo, from.SplitTo)
+	for own, other := range map[*[]string][]string{&t.Columns: from.Columns, &t.Key: from.Key, &t.SplitWhere: from.SplitWhere} {
+		if *own == nil {
+			*own = other
+		}
+	}
+}
+
+// Validate returns a UsageError if the options that a table has in the end do not go together.
+func (t *Table) Validate() error {
+	flags := t.Flags()
+	has := func(flag string) bool { return slices.Contains(flags, flag) }
+	for _, pair := range [][3]string{
+		{queryFlag, "--columns", "write that into the query"}, {queryFlag, "--where", "write that into the query"},
+		{queryFlag, "--order-by", "write that into the query"}, {queryFlag, "--limit", "write that into the query"},
+		{"--split-by", "--split-where", "give one"},
+		{"--split-by", "--order-by", "rows in order have one reader"}, {"--split-where", "--order-by", "rows in order have one reader"},
+		{"--split-by", "--limit", "a limit has one reader"}, {"--split-where", "--limit", "a limit has one reader"},
+		{"--since", "--limit", "the rows past the limit would never be copied"},
+	} {
+		if has(pair[0]) && has(pair[1]) {
+			return Usagef("%s and %s do not go together: %s", pair[0], pair[1], pair[2])
+		}
+	}
+	for _, pair := range [][2]string{{"--split-bounds", "--split-by"}, {"--split-chunks", "--split-by"}, {"--overlap", "--since"}} {
+		if has(pair[0]) && !has(pair[1]) {
+			return Usagef("%s needs %s", pair[0], pair[1])
+		}
+	}
+	switch {
+	case t.Limit < 0:
+		return Usagef("--limit must not be negative")
+	case t.SplitChunks < 0 || max(t.SplitChunks, len(t.SplitWhere)) > MaxSplits:
+		return Usagef("a table can be split into 1 to %d chunks", MaxSplits)
+	case (t.SplitFrom == "") != (t.SplitTo == ""):
+		return Usagef("--split-bounds needs both a low and a high value")
+	}
+	return nil
+}
+
+var namelessQuery = regexp.MustCompile(`(?i)^\s*(\(|--|/\*|(select|with|values|table|from)[\s(*][^=]|[^=]*$)`)
+
+// Queries returns the job's queries, each with only its Name and Query. One without a name has TargetTable's, or else "query".
+func (c *Copy) Queries() (queries []Table) {
+	add := func(name, sql string) {
+		queries = append(queries, Table{Name: cmp.Or(strings.TrimSpace(name), c.TargetTable, "query"), Query: strings.TrimRight(strings.TrimSpace(sql), "; \t\r\n")})
+	}
+	for _, t := range c.PerTable {
+		if t.Query != "" {
+			add(t.Name, t.Query)
+		}
+	}
+	for _, f := range c.TableFlags {
+		if name, sql, _ := strings.Cut(f.Text, "="); f.Flag == queryFlag && namelessQuery.MatchString(f.Text) {
+			add("", f.Text)
+		} else if f.Flag == queryFlag {
+			add(name, sql)
+		}
+	}
+	return queries
+}
+
+func (c *Copy) validateTables() error {
+	names := map[string]bool{}
+	for _, q := range c.Queries() {
+		switch {
+		case q.Query == "" || q.Name == AllTables:
+			return Usagef("--query takes NAME=SQL, as in 'big=SELECT * FROM orders WHERE total > 100'")
+		case names[strings.ToLower(q.Name)]:
+			return Usagef("two queries are named %q: give each a name of its own, as in --query NAME=SQL", q.Name)
+		}
+		names[strings.ToLower(q.Name)] = true
+	}
+	for _, f := range c.TableFlags {
+		if !slices.Contains(TableFlags(), f.Flag) {
+			return Usagef("%s is no option of a table", f.Flag)
+		}
+	}
+	if tops := c.Has("--since"); tops && !c.IfExists.Keyed() && c.IfExists != Replace && c.IfExists != Truncate {
+		return Usagef("--since reads some rows again, so it needs --if-exists upsert or insert-new; with replace or truncate it starts afresh")
+	} else if tops && c.Only == OnlySchema {
+		return Usagef("--since is about rows, and --only schema copies none")
+	}
+	return nil
+}
+
+// Has reports whether any table has one of TableFlags.
+func (c *Copy) Has(flag string) bool { return c.tableShaping()[flag] != nil }
+
+// tableShaping lists, by flag, all that is said of single tables.
+func (c *Copy) tableShaping() map[string][]string {
+	flags := map[string][]string{}
+	for _, f := range c.TableFlags {
+		flags[f.Flag] = append(flags[f.Flag], Shown(f.Text))
+	}
+	for i := range c.PerTable {
+		t := &c.PerTable[i]
+		add := func(flag, value string) {
+			flags[flag] = append(flags[flag], Shown(strings.TrimPrefix(t.Name+"="+value, "=")))
+		}
+		for _, o := range tableOptions {
+			for _, value := range o.get(t) {
+				add(o.flag, value)
+			}
+		}
+		if t.Target != "" {
+			add("--target-table", t.Target)
+		}
+	}
+	return flags
+}
+
+var maySecrete = regexp.MustCompile(`(?is)(password|passwd|pwd|identified|secret|token|key\s*=?\s*'|crypt).*'|://[^/\s]*:[^/\s]*@|'.*(password|pwd)\s*=`)
+
+// Shown returns a user's SQL for a plan or a manifest. SQL that may hold a password gives only a digest.
+func Shown(sql string) string {
+	if maySecrete.MatchString(sql) {
+		return fmt.Sprintf("(SQL that may hold a password: %.4x)", sha256.Sum256([]byte(sql)))
+	}
+	return sql
+}
