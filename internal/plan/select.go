@@ -78,8 +78,11 @@ var workTable = regexp.MustCompile(`^decant_(marks|ledgers?_[0-9a-f]{8}_[a-z2-7]
 
 // Select applies a valid job's filters. A partition goes with its table.
 func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {
+	seen := map[catalog.Name]bool{}
 	relations = slices.DeleteFunc(slices.Clone(relations), func(r endpoint.Relation) bool {
-		return workTable.MatchString(r.Name.Name) && !slices.Contains(j.Tables, r.Name.Name)
+		again := seen[r.Name]
+		seen[r.Name] = true
+		return again || workTable.MatchString(r.Name.Name) && !slices.Contains(j.Tables, r.Name.Name)
 	})
 	includes, excludes := globs("--table", j.Tables, relations), globs("--exclude", j.Excludes, relations)
 	for _, text := range j.Matches {
