@@ -10,7 +10,7 @@ import (
 
 	capi "github.com/duckdb/duckdb-go-bindings"
 
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/endpoint"
 )
 

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/kit/session"
 	"github.com/decantdb/decant/endpoint"
 )
 

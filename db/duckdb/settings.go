@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/decantdb/decant/db/internal/script"
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/script"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/duckdb"
 	"github.com/decantdb/decant/endpoint"
 )

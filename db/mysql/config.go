@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/job"

@@ -15,7 +15,7 @@ import (
 	wire "github.com/go-mysql-org/go-mysql/mysql"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/pool"
+	"github.com/decantdb/decant/db/kit/pool"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"

@@ -10,7 +10,7 @@ import (
 
 	wire "github.com/go-mysql-org/go-mysql/mysql"
 
-	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/kit/session"
 	"github.com/decantdb/decant/endpoint"
 )
 

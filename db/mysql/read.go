@@ -13,7 +13,7 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/split"
+	"github.com/decantdb/decant/db/kit/split"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/endpoint"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/split"
+	"github.com/decantdb/decant/db/kit/split"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"

@@ -3,7 +3,7 @@ package mysql
 import (
 	"regexp"
 
-	"github.com/decantdb/decant/db/internal/script"
+	"github.com/decantdb/decant/db/kit/script"
 )
 
 // Of a comment that the server runs, /*!50100 like this */, only the marks are skipped.

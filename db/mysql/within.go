@@ -13,8 +13,8 @@ import (
 
 	wire "github.com/go-mysql-org/go-mysql/mysql"
 
-	"github.com/decantdb/decant/db/internal/script"
-	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/kit/script"
+	"github.com/decantdb/decant/db/kit/session"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"

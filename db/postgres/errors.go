@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
 
-	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/kit/session"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )

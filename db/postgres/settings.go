@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"
 )

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/pool"
-	"github.com/decantdb/decant/db/internal/setting"
-	"github.com/decantdb/decant/db/internal/split"
+	"github.com/decantdb/decant/db/kit/pool"
+	"github.com/decantdb/decant/db/kit/setting"
+	"github.com/decantdb/decant/db/kit/split"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/pool"
-	"github.com/decantdb/decant/db/internal/script"
-	"github.com/decantdb/decant/db/internal/session"
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/pool"
+	"github.com/decantdb/decant/db/kit/script"
+	"github.com/decantdb/decant/db/kit/session"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/decantdb/decant/db/internal/script"
-	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/kit/script"
+	"github.com/decantdb/decant/db/kit/session"
 	"github.com/decantdb/decant/dialect/postgres"
 	"github.com/decantdb/decant/endpoint"
 )

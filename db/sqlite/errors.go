@@ -10,7 +10,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
-	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/kit/session"
 	"github.com/decantdb/decant/endpoint"
 )
 

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/sqlite"
 	"github.com/decantdb/decant/endpoint"
 )

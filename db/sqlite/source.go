@@ -14,9 +14,9 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/pool"
-	"github.com/decantdb/decant/db/internal/setting"
-	"github.com/decantdb/decant/db/internal/split"
+	"github.com/decantdb/decant/db/kit/pool"
+	"github.com/decantdb/decant/db/kit/setting"
+	"github.com/decantdb/decant/db/kit/split"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )

@@ -14,9 +14,9 @@ import (
 	"sync"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/script"
-	"github.com/decantdb/decant/db/internal/session"
-	"github.com/decantdb/decant/db/internal/setting"
+	"github.com/decantdb/decant/db/kit/script"
+	"github.com/decantdb/decant/db/kit/session"
+	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/endpoint"
 )
 

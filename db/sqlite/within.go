@@ -10,8 +10,8 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/internal/script"
-	"github.com/decantdb/decant/db/internal/session"
+	"github.com/decantdb/decant/db/kit/script"
+	"github.com/decantdb/decant/db/kit/session"
 	"github.com/decantdb/decant/endpoint"
 )
 
