@@ -117,6 +117,15 @@ func dataAddress(d *Driver, text string) Address {
 	return a
 }
 
+// Lend returns an address that only opens what is given, a source or a sink of this process. People see it as name.
+func Lend(name string, source Source, sink Sink) *Address {
+	d := &Driver{Files: func(string) bool { return false }, OpenSource: func(context.Context, Address) (Source, error) { return source, nil }}
+	if sink != nil {
+		d.OpenSink = func(context.Context, Address) (Sink, error) { return sink, nil }
+	}
+	return &Address{Path: name, driver: d}
+}
+
 // IsData reports whether the address is that of data files, or of a package of them.
 func (a Address) IsData() bool { return a.driver != nil && a.driver.OpenSink != nil }
 

@@ -56,11 +56,15 @@ func (r *run) parse() (err error) {
 			return err
 		}
 	}
-	if r.sourceAddress, err = parseAddress("source", r.job.Source, r.job.SourceSettings, r.job.SourceFile); err != nil {
+	if r.options.Source != nil {
+		r.sourceAddress = *r.options.Source
+	} else if r.sourceAddress, err = parseAddress("source", r.job.Source, r.job.SourceSettings, r.job.SourceFile); err != nil {
 		return err
 	}
 	switch {
 	case lent:
+	case r.options.Sink != nil:
+		r.targetAddress = *r.options.Sink
 	case r.job.Target != "":
 		r.targetAddress, err = parseAddress("target", r.job.Target, r.job.TargetSettings, r.job.TargetFile)
 	case in.Dialect == nil || r.job.Only == job.OnlyData:

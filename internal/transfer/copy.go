@@ -15,7 +15,7 @@ import (
 
 // Copy carries out a job. Objects that fail once the rows are in do not stop it; they are events with an Err.
 func Copy(ctx context.Context, j *job.Copy, options Options) error {
-	if j.Target == "" && options.Transaction == nil {
+	if j.Target == "" && options.Transaction == nil && options.Sink == nil {
 		return job.Usagef("a copy needs a target")
 	}
 	r := newRun(j, options)

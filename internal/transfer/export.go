@@ -78,7 +78,8 @@ func (r *run) startExport() (err error) {
 	}
 	r.planner, r.stepper = exporter.Planner, exporter
 	if count := len(r.planner.Targets()); count > 1 && !r.layout.Several {
-		return job.Usagef("%s holds one table, but %d are to be copied: choose one with --table, or give a folder such as out/ to write a package", r.targetAddress, count)
+		return job.Usagef("%s holds one table, but %d are to be copied: choose one with --table%s", r.targetAddress, count,
+			dialect.If(r.options.Sink == nil, ", or give a folder such as out/ to write a package"))
 	}
 	return nil
 }

@@ -114,7 +114,7 @@ func (r *run) reloadCommand(t *plan.Table, path string) string {
 		path = "./" + path
 	}
 	target := "TARGET"
-	if r.options.Transaction == nil {
+	if r.job.Target != "" {
 		target = r.targetAddress.Public()
 	}
 	words := []string{"decant", "copy", path, target, "--if-exists", string(job.Append)}

@@ -26,6 +26,8 @@ type Options struct {
 	Password func(address string) (string, error)
 	// Transaction stands in for the job's Target, and makes it Atomic. Its owner commits.
 	Transaction endpoint.Target
+	// Source and Sink stand in for the job's Source and Target, where that side is in this process.
+	Source, Sink *endpoint.Address
 }
 
 // A run is one job on its way.
