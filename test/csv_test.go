@@ -89,3 +89,11 @@ func TestCSVInChunks(t *testing.T) {
 	mustCopy(t, csvFile(t, content.String()), target, decant.Job{Jobs: 3, ChunkBytes: 1 << 20, Verify: true})
 	expect(t, target, "SELECT count(*), count(DISTINCT id) FROM t HAVING count(DISTINCT xmin::text) > 1", "50000|50000")
 }
+
+func TestErrorNamesFileOnce(t *testing.T) {
+	t.Parallel()
+	file := csvFile(t, "caf\xe9\n")
+	_, err := tryCopy(t, file, testdb.New(t, testdb.SQLite), decant.Job{})
+	wantError(t, err, "source", "line 1", "--encoding")
+	equal(t, "the mentions of the file", strings.Count(err.Error(), file.URL), 1)
+}

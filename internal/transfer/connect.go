@@ -133,7 +133,15 @@ func dial[T any](ctx context.Context, r *run, side string, address *endpoint.Add
 		opened, err = open(*address, ctx)
 	}
 	if err != nil {
-		return opened, fmt.Errorf("%s %s: %w", side, address, err)
+		return opened, onSide(side, *address, err)
 	}
 	return opened, nil
+}
+
+// onSide says which side has failed, and gives its address unless the error names that file itself.
+func onSide(side string, address endpoint.Address, err error) error {
+	if name := address.String(); address.IsData() && strings.ContainsAny(name, "./") && strings.Contains(err.Error(), name) {
+		return fmt.Errorf("%s: %w", side, err)
+	}
+	return fmt.Errorf("%s %s: %w", side, address, err)
 }

@@ -35,7 +35,7 @@ func (r *run) openSink(ctx context.Context) (err error) {
 		return job.Usagef("--before, --after and --target-set need a database as the target")
 	}
 	if r.sink, err = r.targetAddress.OpenSink(ctx); err != nil {
-		return fmt.Errorf("target %s: %w", r.targetAddress, err)
+		return onSide("target", r.targetAddress, err)
 	}
 	r.layout = r.sink.Layout()
 	switch {
@@ -88,7 +88,7 @@ func (r *run) startExport() (err error) {
 func (r *run) checkOccupied(ctx context.Context) (err error) {
 	mode := r.job.IfExists
 	if r.occupied, err = r.sink.Occupied(ctx, mode); err != nil {
-		return fmt.Errorf("target %s: %w", r.targetAddress, err)
+		return onSide("target", r.targetAddress, err)
 	}
 	if r.occupied && (mode == "" || mode == job.Fail) {
 		return &plan.RefusedError{Exists: r.layout.Typing != nil, Reason: fmt.Sprintf("the target %s exists; nothing was written. Choose what becomes of it with --if-exists replace or skip%s",
@@ -173,14 +173,14 @@ func (r *run) writeFiles(ctx context.Context, again bool) (err error) {
 		Tables: r.plan.Exported(), Catalog: r.plan.Archive, Dialect: r.dialect, Statements: r.plan.Statements,
 	})
 	if err != nil {
-		return fmt.Errorf("target %s: %w", r.targetAddress, err)
+		return onSide("target", r.targetAddress, err)
 	}
 	if err := r.loadAll(ctx); err != nil {
 		return err
 	}
 	return r.step(ctx, event.Event{Section: event.After, Step: "Publish files", Object: r.targetAddress.String()}, func() (int, error) {
 		if err := r.output.Commit(ctx, r.amendments); err != nil {
-			return 0, fmt.Errorf("target %s: %w", r.targetAddress, err)
+			return 0, onSide("target", r.targetAddress, err)
 		}
 		if warner, ok := r.output.(endpoint.Warner); ok {
 			for _, warning := range warner.Warnings() {
@@ -270,7 +270,7 @@ func (r *run) verifyFiles(ctx context.Context) (stored endpoint.Snapshot, err er
 		return nil, err
 	}
 	if stored, err = r.sink.Stored(ctx, r.plan.Exported(), r.jobs); err != nil {
-		return nil, fmt.Errorf("target %s: %w", r.targetAddress, err)
+		return nil, onSide("target", r.targetAddress, err)
 	}
 	r.plan.CompareWith(stored.Catalog(), r.job.IfExists)
 	return stored, nil

@@ -28,7 +28,7 @@ func (r *run) readScript(ctx context.Context, source endpoint.Replayable) error 
 	return r.step(ctx, event.Event{Section: event.Before, Step: "Check the package", Object: r.sourceAddress.String()}, func() (int, error) {
 		script, err := source.Script(ctx, r.dialect.Engine(), r.jobs)
 		if err != nil {
-			return 0, fmt.Errorf("source %s: %w", r.sourceAddress, err)
+			return 0, onSide("source", r.sourceAddress, err)
 		}
 		r.replay = &plan.Replay{Inputs: r.inputs, Script: script}
 		if err := r.replay.Check(); err != nil {
