@@ -76,3 +76,17 @@ func TestJSONLRejectsBadCells(t *testing.T) {
 	equal(t, "the rejected rows", rejectedIDs(lines), []int{2, 3})
 	expect(t, target, "SELECT * FROM t ORDER BY id", "1|2", "4|NULL")
 }
+
+func TestExtensionSaysHowToWrite(t *testing.T) {
+	t.Parallel()
+	source, folder := csvFile(t, "a,b\n1,x\n"), t.TempDir()
+	for name, want := range map[string]string{"t.psv": "a|b\n1|x\n1|x\n", "t.json": "[\n{\"a\":1,\"b\":\"x\"},\n{\"a\":1,\"b\":\"x\"}\n]\n"} {
+		file := &testdb.DB{URL: filepath.Join(folder, name)}
+		mustCopy(t, source, file, decant.Job{Verify: true})
+		mustCopy(t, source, file, appendRows)
+		got, _ := os.ReadFile(file.URL)
+		equal(t, name, string(got), want)
+	}
+}
+
+func TestJSONKeepsEveryKind(t *testing.T) { thereAndBack(t, "t.json") }

@@ -1,4 +1,4 @@
-// Package csv reads and writes delimited text, as the formats csv and tsv.
+// Package csv reads and writes delimited text, as the formats csv, tsv and psv.
 //
 // Opening a file finds its layout from its first rows. Settling scans all of it for the types of
 // its columns, and notes where rows start, so that it can then be read in chunks.
@@ -13,8 +13,9 @@ import (
 )
 
 func init() {
-	format.Register(dialect{","}.format("csv", ".csv", ".txt", ".psv"))
+	format.Register(dialect{","}.format("csv", ".csv", ".txt"))
 	format.Register(dialect{"\t"}.format("tsv", ".tsv", ".tab"))
+	format.Register(dialect{"|"}.format("psv", ".psv"))
 }
 
 // A dialect is what a format's name says about its files.

@@ -43,7 +43,7 @@ func (o *options) divide(s *sample) *division {
 		} else if !o.tabular(s, d) {
 			continue
 		}
-		if in.delimiter == o.delimiter && o.delimiter == "\t" {
+		if in.delimiter == o.delimiter && o.delimiter != "," {
 			return d
 		}
 		if best == nil || d.score() > best.score() {

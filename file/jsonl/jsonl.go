@@ -1,5 +1,5 @@
-// Package jsonl reads and writes JSON Lines: an object for each row. It also reads
-// objects that span lines, and arrays of them. Importing it registers the format.
+// Package jsonl reads and writes an object for each row: as lines in the format jsonl, and as one array in
+// the format json. Both read either, and objects that span lines. Importing it registers the formats.
 package jsonl
 
 import (
@@ -18,10 +18,15 @@ const (
 )
 
 func init() {
+	register("jsonl", asLines, ".jsonl", ".ndjson")
+	register("json", asArray, ".json")
+}
+
+func register(name string, f framing, extensions ...string) {
 	format.Register(&format.Format{
-		Name: "jsonl", Extensions: []string{".jsonl", ".ndjson", ".json"}, Text: true,
+		Name: name, Extensions: extensions, Text: true,
 		Reading: []string{"--encoding", "--date-format"},
-		Check:   check, Open: open, Hold: hold, NewWriter: newWriter, ReadBack: readBack,
+		Check:   check, Open: open, Hold: hold, NewWriter: f.newWriter, ReadBack: readBack,
 	})
 }
 

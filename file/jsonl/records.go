@@ -32,6 +32,9 @@ type records struct {
 	// end is the offset after the current object, and array means that there has been an array of them.
 	end   int64
 	array bool
+	// inner is the offset after the last object or opening bracket, and opened means that it was the bracket.
+	inner  int64
+	opened bool
 }
 
 func newRecords(ctx context.Context, name string, in *text.Reader, line int64) *records {
@@ -77,7 +80,10 @@ func (r *records) next() ([]byte, error) {
 		if err != nil {
 			return nil, r.explain(err)
 		}
-		if r.last, r.end = r.line+countLines(object), r.json.InputOffset(); object != nil {
+		if r.last, r.end = r.line+countLines(object), r.json.InputOffset(); kind != ']' {
+			r.inner, r.opened = r.end, kind == '['
+		}
+		if object != nil {
 			return object, nil
 		}
 	}

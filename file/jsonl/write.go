@@ -1,9 +1,8 @@
 package jsonl
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -17,9 +16,17 @@ import (
 	"github.com/decantdb/decant/job"
 )
 
+// A framing is what stands around the objects of a file.
+type framing bool
+
+const asLines, asArray framing = false, true
+
 type writer struct {
 	out     io.WriteCloser
+	framing framing
 	newline string
+	// follows means that the array has an object already.
+	follows bool
 	// size is that of the text so far, and limit its MaxFileSize.
 	size, limit int64
 	// keys are quoted, with their colons.
@@ -28,56 +35,17 @@ type writer struct {
 	lines    []byte
 }
 
-func newWriter(ctx context.Context, out io.Writer, old store.Object, o job.FileOptions) (_ format.Writer, err error) {
-	w := &writer{newline: "\n", limit: o.MaxFileSize}
-	if old == nil {
-		w.out, err = text.NewWriter(out, text.Encoding{})
-	} else {
+func (f framing) newWriter(ctx context.Context, out io.Writer, old store.Object, o job.FileOptions) (_ format.Writer, err error) {
+	w := &writer{framing: f, newline: "\n", limit: o.MaxFileSize}
+	if old != nil {
 		err = w.carry(ctx, out, old)
+	} else if w.out, err = text.NewWriter(out, text.Encoding{}); f == asArray {
+		w.lines = append(w.lines, '[')
 	}
 	if err != nil {
 		return nil, err
 	}
 	return w, nil
-}
-
-// carry copies an old file, if further lines can follow it, and takes on its encoding and line ends.
-func (w *writer) carry(ctx context.Context, out io.Writer, old store.Object) error {
-	file, err := old.Open(ctx, 0)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	in := text.NewReader(file, text.Encoding{})
-	if w.out, err = text.NewWriter(out, in.Encoding()); err != nil {
-		return err
-	}
-	var copied tail
-	r := newRecords(ctx, old.Name(), text.Resume(io.TeeReader(in, io.MultiWriter(w.out, &copied)), 1), 1)
-	for err == nil && !r.array {
-		_, err = r.next()
-	}
-	switch {
-	case r.array:
-		return fmt.Errorf("%s is a JSON array, which lines cannot be appended to: copy it to a .jsonl file first", old.Name())
-	case !errors.Is(err, io.EOF):
-		return err
-	case bytes.HasSuffix(copied, []byte("\r\n")):
-		w.newline = "\r\n"
-	case len(copied) > 0 && !bytes.HasSuffix(copied, []byte("\n")):
-		w.lines = append(w.lines, w.newline...)
-	}
-	w.size = r.read
-	return w.flush()
-}
-
-// A tail keeps the last two bytes that were written to it.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	both := append(*t, p[max(0, len(p)-2):]...)
-	*t = both[max(0, len(both)-2):]
-	return len(p), nil
 }
 
 func (w *writer) Start(_ string, fields []batch.Field) error {
@@ -101,18 +69,27 @@ func (w *writer) Write(b *batch.Batch, from int) (to int, err error) {
 		if w.limit > 0 && w.size+int64(len(with)) > w.limit && w.size+int64(start) > 0 {
 			break
 		}
-		w.lines = with
+		w.lines, w.follows = with, true
 	}
 	return to, w.flush()
 }
 
 func (w *writer) flush() error {
+	if len(w.lines) == 0 {
+		return nil
+	}
 	_, err := w.out.Write(w.lines)
 	w.size, w.lines = w.size+int64(len(w.lines)), w.lines[:0]
 	return err
 }
 
 func (w *writer) appendLine(dst []byte, b *batch.Batch, row int) (_ []byte, err error) {
+	if w.framing == asArray {
+		if w.follows {
+			dst = append(dst, ',')
+		}
+		dst = append(dst, w.newline...)
+	}
 	dst = append(dst, '{')
 	start := len(dst)
 	for i, c := range b.Columns {
@@ -129,10 +106,18 @@ func (w *writer) appendLine(dst []byte, b *batch.Batch, row int) (_ []byte, err 
 			return nil, fmt.Errorf("column %q: %w", c.Name, err)
 		}
 	}
-	if dst = append(append(dst, '}'), w.newline...); len(dst)-start >= maxRecord {
+	if dst = append(dst, '}'); w.framing == asLines {
+		dst = append(dst, w.newline...)
+	}
+	if len(dst)-start+len(",\r\n") >= maxRecord {
 		return nil, fmt.Errorf("%w: write the table as Parquet", errTooBig)
 	}
 	return dst, nil
 }
 
-func (w *writer) Close() error { return w.out.Close() }
+func (w *writer) Close() error {
+	if w.framing == asArray {
+		w.lines = append(w.lines, w.newline+"]"+w.newline...)
+	}
+	return cmp.Or(w.flush(), w.out.Close())
+}

@@ -29,7 +29,7 @@ func write(t *testing.T, old store.Object, o job.FileOptions, typ catalog.Type, 
 		b.EndRow(1)
 	}
 	var out bytes.Buffer
-	w, err := newWriter(t.Context(), &out, old, o)
+	w, err := asLines.newWriter(t.Context(), &out, old, o)
 	if err != nil {
 		return "", 0, err
 	}
@@ -101,7 +101,9 @@ func TestAppend(t *testing.T) {
 		`{"v":0}`:               "{\"v\":0}\n{\"v\":1}\n",
 		"\uFEFF{\"v\":0}\r\n":   "\uFEFF{\"v\":0}\r\n{\"v\":1}\r\n",
 		"\xff\xfe{\x00}\x00":    "\xff\xfe" + strings.Join(strings.Split("{}\n{\"v\":1}\n", ""), "\x00") + "\x00",
-		`[{"v":0}]`:             "is a JSON array",
+		`[{"v":0}]`:             "[{\"v\":0},\n{\"v\":1}\n]\n",
+		"[ ]\r\n":               "[\r\n{\"v\":1}\r\n]\r\n",
+		`[{"v":0}`:              "cut short",
 		"{\"v\":0}\n{\"v\":\"a": "line 2: the file ends within a value",
 	} {
 		file, _, err := write(t, store.Bytes("old", []byte(old)), job.FileOptions{}, catalog.Type{Kind: catalog.Int}, "1")
