@@ -57,3 +57,10 @@ func TestXLSXRejectsBadCells(t *testing.T) {
 	equal(t, "the rejected rows", rejectedIDs(lines), []int{2, 3})
 	expect(t, target, "SELECT * FROM t ORDER BY id", "1|0.30|2024-02-29", "4|1234.50|2025-12-31")
 }
+
+func TestNotationIsNotCounted(t *testing.T) {
+	t.Parallel()
+	report := mustCopy(t, csvFile(t, "id\n1\n2\n"), &testdb.DB{URL: filepath.Join(t.TempDir(), "t.xlsx")}, decant.Job{})
+	c := report.Conversions[0]
+	equal(t, "the conversion", []any{c.Detail, c.Uncounted, c.Values}, []any{"numbers of over 15 digits are written as text", true, int64(0)})
+}

@@ -35,6 +35,8 @@ const (
 	LongNumbers = "long numbers"
 	// Retype stands for those that concern every value.
 	Retype = "type"
+	// Notation stands for how a file spells values. It concerns some or all of them, which nothing counts.
+	Notation = "notation"
 )
 
 // Implied lists the conversions that the two types of s bring with them.

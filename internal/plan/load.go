@@ -171,11 +171,19 @@ func keyOf(t *table, loaded []*column) (positions []int) {
 
 func (p *Planner) conversions(c *column, s *convert.Spec) (list []Conversion) {
 	details := slices.Clone(c.why)
+	var notation []string
 	if c.profile != nil && c.profile.Note != "" {
-		details = append(details, c.profile.Note)
+		notation = append(notation, c.profile.Note)
 	}
-	if c.mapping.Note != "" {
+	switch {
+	case c.mapping.Note == "":
+	case p.Dialect == nil:
+		notation = append(notation, c.mapping.Note)
+	default:
 		details = append(details, c.mapping.Note)
+	}
+	if notation != nil {
+		list = append(list, Conversion{Name: convert.Notation, Detail: strings.Join(notation, "; ")})
 	}
 	from, to := c.src.Type, c.dst.Type
 	if from.Untyped {

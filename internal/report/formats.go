@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/internal/plan"
 )
 
@@ -57,7 +58,7 @@ func (r *Report) WriteCSV(w io.Writer) error {
 		}
 	}
 	for _, c := range r.Conversions {
-		records = append(records, []string{"converted", c.Table + "." + c.Column, "", number(c.Values), "", "", c.Detail, ""})
+		records = append(records, []string{"converted", c.Table + "." + c.Column, "", dialect.If(!c.Uncounted, number(c.Values)), "", "", c.Detail, ""})
 	}
 	for _, f := range r.Rejects {
 		records = append(records, []string{"rejected", f.Table, "", number(f.Rows), "", "", f.File, f.Reload})

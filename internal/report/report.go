@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/verify"
@@ -68,6 +69,8 @@ type Conversion struct {
 	Column string `json:"column"`
 	Detail string `json:"detail"`
 	Values int64  `json:"values"`
+	// Uncounted marks a rule of a file's notation, for which Values says nothing.
+	Uncounted bool `json:"uncounted,omitempty"`
 }
 
 // Message words the error of a run for people.
@@ -162,7 +165,7 @@ func (r *Recorder) planned(p *plan.Plan) {
 		}
 		for _, c := range t.Columns {
 			for _, conversion := range c.Conversions {
-				count := &Conversion{Table: t.Source.String(), Column: c.Source, Detail: conversion.Detail}
+				count := &Conversion{Table: t.Source.String(), Column: c.Source, Detail: conversion.Detail, Uncounted: conversion.Name == convert.Notation}
 				r.conversions[conversionKey{t, c.Source, conversion.Name}], r.report.Conversions = count, append(r.report.Conversions, count)
 			}
 		}

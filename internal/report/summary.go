@@ -64,8 +64,11 @@ func (r *Report) writeChanges(p *page) {
 	list := noteList{page: p, prefix: sharedPrefix(r.Plan), brief: true}
 	r.writeMatches(p)
 	var rows [][]string
+	var notations []plan.Note
 	for _, c := range r.Conversions {
-		if c.Values > 0 {
+		if c.Uncounted {
+			notations = append(notations, plan.Note{Kind: "column", Table: c.Table, Name: c.Column, Reason: c.Detail})
+		} else if c.Values > 0 {
 			rows = append(rows, []string{humanize.Comma(c.Values), list.short(c.Table + "." + c.Column), c.Detail})
 		}
 	}
@@ -73,6 +76,7 @@ func (r *Report) writeChanges(p *page) {
 		p.line("\nValues converted")
 		p.grid("  ", "rll", rows)
 	}
+	list.write("Notation in files", notations)
 	list.write("Carried with a difference", r.Plan.Differences)
 	list.write("Not carried", r.Plan.NotCarried)
 	if legend := dialect.Words(dialect.If(list.marked, "! marks what --strict refuses."), dialect.If(list.cut, "decant plan and --report list everything.")); legend != "" {
