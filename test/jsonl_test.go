@@ -7,6 +7,7 @@ import (
 
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/internal/testdb"
+	"github.com/decantdb/decant/job"
 )
 
 // cellKinds are a table t with a column of every kind, and rows for it.
@@ -90,3 +91,20 @@ func TestExtensionSaysHowToWrite(t *testing.T) {
 }
 
 func TestJSONKeepsEveryKind(t *testing.T) { thereAndBack(t, "t.json") }
+
+func TestFileOfEmptyTable(t *testing.T) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+		const table = "CREATE TABLE t (id int PRIMARY KEY, s varchar(9) NOT NULL);"
+		source := database(t, e, table)
+		for _, name := range []string{"t.jsonl", "t.json", "t.copy"} {
+			file, target := &testdb.DB{URL: filepath.Join(t.TempDir(), name)}, database(t, e, table+"INSERT INTO t VALUES (1, 'a')")
+			mustCopy(t, source, file, decant.Job{Verify: true})
+			mustCopy(t, file, target, decant.Job{IfExists: job.Upsert, Verify: true})
+			_, err := tryCopy(t, file, target, decant.Job{IfExists: job.Replace})
+			wantError(t, err, "columns are unknown")
+			expect(t, target, "SELECT count(*) FROM t", "1")
+			mustCopy(t, file, target, decant.Job{IfExists: job.Truncate, Verify: true})
+			expect(t, target, "SELECT count(*) FROM t", "0")
+		}
+	})
+}

@@ -51,7 +51,9 @@ func open(ctx context.Context, name string, files []store.Object, given job.File
 		t.described.Bytes += file.Size()
 		t.described.Rows += max(0, file.Size()-p.data.offset) / p.rowSize
 	}
-	if t.parts == nil {
+	if t.parts == nil && !o.header {
+		return []format.Table{format.Blank(name)}, nil
+	} else if t.parts == nil {
 		return nil, fmt.Errorf("%s is empty: it has neither a header nor rows", files[0].Name())
 	}
 	t.names = text.Names(t.parts[0].names)

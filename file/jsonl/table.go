@@ -45,7 +45,9 @@ func open(ctx context.Context, name string, parts []store.Object, o job.FileOpti
 	if err != nil {
 		return nil, err
 	}
-	if len(columns) == 0 {
+	if t.described.Rows == 0 {
+		return []format.Table{format.Blank(name)}, nil
+	} else if len(columns) == 0 {
 		return nil, fmt.Errorf("%s has no object with a key, so there are no columns to copy", parts[0].Name())
 	}
 	keys := make([]string, len(columns))

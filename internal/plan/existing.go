@@ -116,6 +116,7 @@ func (p *Planner) adopt(t *table, found *catalog.Table, mode Mode) error {
 	for _, part := range t.parts {
 		p.standing[part.Name] = true
 	}
+	t.borrowColumns(found)
 	err := p.nameByOrder(t, found)
 	if err == nil {
 		err = p.matchColumns(t)
@@ -147,6 +148,20 @@ func (p *Planner) checkTriggers(t *table) error {
 		return Refusef("this user may not see whether table %s has triggers that could change or add rows as they are loaded; nothing was written. Grant TRIGGER on it, or add --fire-triggers", t.dst.Name)
 	}
 	return nil
+}
+
+// borrowColumns gives a Blank table the target's columns, after which it is like a file with only a header.
+func (t *table) borrowColumns(found *catalog.Table) {
+	if !t.src.Blank || len(t.columns) > 0 {
+		return
+	}
+	for _, stored := range found.Columns {
+		if stored.Generated == nil {
+			src := &catalog.Column{Name: stored.Name, Type: catalog.Type{Kind: catalog.Text, Untyped: true}}
+			c := &column{table: t, src: src, dst: &catalog.Column{Name: src.Name}, settled: src.Type, wanted: src.Type}
+			t.src.Columns, t.columns, t.byName[src.Name] = append(t.src.Columns, src), append(t.columns, c), c
+		}
+	}
 }
 
 // nameByOrder gives the columns of a file without a header the names of the target's, but for those that it computes.

@@ -57,7 +57,9 @@ func (p *Planner) load(t *table) error {
 		}
 	}
 	loaded := p.loaded(t)
-	if len(loaded) == 0 && p.like && out.Bytes == 0 {
+	if t.src.Blank && (t.mode.New() || p.Dialect == nil) {
+		return Refusef("the file of table %s has no rows, so its columns are unknown; nothing was written. Leave it out, or load it into an existing table with --if-exists append or truncate", t.src.Name)
+	} else if len(loaded) == 0 && p.like && out.Bytes == 0 {
 		out.Parts = nil
 	} else if len(loaded) == 0 && len(out.Parts) > 0 {
 		return Refusef("table %s has no column whose values can be copied: leave it out with --exclude", t.src.Name)
