@@ -63,6 +63,8 @@ type ExportedTable struct {
 	Fields []batch.Field
 	// Key holds the positions in Fields of its primary key, if it has one.
 	Key []int
+	// NullRows means that a row may have only NULLs.
+	NullRows bool
 }
 
 // An Output is an Export on its way.

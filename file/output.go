@@ -53,6 +53,9 @@ func (o *output) open(ctx context.Context, s *single, to io.Writer, old store.Ob
 func (o *output) reach(table int) error {
 	for ; o.started <= table; o.started++ {
 		t := o.tables[o.started]
+		if w, ok := o.writer.(format.NullRowWriter); ok && t.NullRows {
+			w.ExpectNullRows()
+		}
 		if err := o.writer.Start(t.Table.Name.Name, t.Fields); err != nil {
 			return err
 		}

@@ -97,3 +97,23 @@ func TestErrorNamesFileOnce(t *testing.T) {
 	wantError(t, err, "source", "line 1", "--encoding")
 	equal(t, "the mentions of the file", strings.Count(err.Error(), file.URL), 1)
 }
+
+func TestCSVKeepsRowsOfNulls(t *testing.T) {
+	t.Parallel()
+	for table, want := range map[string]string{
+		"(a int, b text); INSERT INTO t VALUES (NULL, NULL), (1, 'x'), (NULL, ''), (NULL, NULL)": "\"a\",b\n,\n1,x\n,\"\"\n,\n",
+		`("1" int, b text, c text); INSERT INTO t VALUES (NULL, NULL, NULL)`:                     "\"1\",\"b\",c\n,,\n",
+		"(a text); INSERT INTO t VALUES (''), ('x;y'), ('z'), (NULL), (NULL)":                    "\"a\"\n\"\"\n\"x;y\"\nz\n\n\n",
+		"(a int NOT NULL, b text); INSERT INTO t VALUES (1, NULL)":                               "a,b\n1,\n",
+	} {
+		source, target := database(t, testdb.SQLite, "CREATE TABLE t "+table), testdb.New(t, testdb.SQLite)
+		file := &testdb.DB{URL: filepath.Join(t.TempDir(), "t.csv")}
+		mustCopy(t, source, file, decant.Job{Verify: true})
+		got, _ := os.ReadFile(file.URL)
+		equal(t, "the file", string(got), want)
+		mustCopy(t, file, target, decant.Job{})
+		expect(t, target, "SELECT * FROM t", source.Query(t, "SELECT * FROM t")...)
+	}
+	_, err := tryCopy(t, csvFile(t, "\"a\",b\n,\n"), csvFile(t, "a,b\n"), appendRows)
+	wantError(t, err, "only NULLs", "--null ''")
+}

@@ -22,6 +22,8 @@ type part struct {
 	// header holds the names as they are written, which are blank if there are none. It is nil for a file without rows.
 	header []string
 	headed bool
+	// nullRows means that a row of only empty cells is one of NULLs.
+	nullRows bool
 	// cells is the number that a row has. Those beyond the header's are blank.
 	cells int
 	// data is where the rows start, and first are some of them.
@@ -61,6 +63,7 @@ func (o *options) examine(ctx context.Context, file store.Object) (*part, error)
 	if p.headed && bytes.IndexByte(s.line(top), 0) >= 0 {
 		return nil, p.fail(fmt.Errorf("line %d has NUL characters: if it is text at all, name its encoding with --encoding, such as utf-16le", top.start.line))
 	}
+	p.nullRows = o.given.Null != nil && o.null == "" || o.given.Null == nil && p.headed && o.marked(d)
 	p.lineEnd, p.data, p.first = top.lineEnd, top.end, below
 	if !p.headed {
 		p.data, p.first = s.from, d.rows

@@ -207,7 +207,7 @@ func (s settlement) scanFrom(ctx context.Context, into *stretch, from position) 
 func (s settlement) scanRows(rows *scanner, into *stretch) error {
 	p, columns, places := s.parts[into.part], s.newColumns(), s.placesOf(into.part, s.wanted)
 	into.start, into.columns, into.survey = rows.position, columns, survey{end: rows.offset}
-	trims := len(p.header) == 1 && s.given.Null == nil
+	trims := len(p.header) == 1 && s.given.Null == nil && !p.nullRows
 	for rows.offset < into.to {
 		if err := rows.next(); err != nil {
 			if errors.Is(err, io.EOF) {

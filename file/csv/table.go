@@ -114,11 +114,8 @@ func (o *options) skips(p *part, cells []cell) bool {
 	if len(p.header) == 1 {
 		return len(cells) > 1 || o.null != ""
 	}
-	return !o.keepsEmptyRows() || len(cells) == 1
+	return !p.nullRows || len(cells) == 1
 }
-
-// keepsEmptyRows reports whether the user has said that empty cells are NULL, which rows of nothing else then are too.
-func (o *options) keepsEmptyRows() bool { return o.given.Null != nil && o.null == "" }
 
 func (o *options) isNull(c *cell) bool {
 	return len(c.text) == len(o.null) && !c.quoted && string(c.text) == o.null

@@ -8,7 +8,6 @@ import (
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/file/format"
-	"github.com/decantdb/decant/file/internal/notation"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 	"github.com/decantdb/decant/job"
@@ -20,6 +19,8 @@ type writer struct {
 	lineEnd string
 	// old is the file that is appended to, if any.
 	old *part
+	// marks means that the header is to say that rows of only NULLs are data.
+	marks bool
 
 	// order holds the field of each cell of a row.
 	order      []int
@@ -71,17 +72,18 @@ func (w *writer) Start(_ string, fields []batch.Field) (err error) {
 	return w.flush()
 }
 
-// appendHeader quotes names that would make a reader take the header for data, or for having another delimiter.
 func (w *writer) appendHeader(fields []batch.Field) (err error) {
-	names := newQuoter(w.syntax, "", true)
+	names, mark := newQuoter(w.syntax, "", true), w.marks
 	for i, f := range fields {
 		if i > 0 {
 			w.buffer = append(w.buffer, w.delimiter...)
 		}
 		start := len(w.buffer)
-		if w.buffer, err = names.protect(append(w.buffer, f.Name...), start, notation.IsValue([]byte(f.Name), w.notation())); err != nil {
+		needed := w.needsQuotes(names, []byte(f.Name))
+		if w.buffer, err = names.protect(append(w.buffer, f.Name...), start, needed || mark); err != nil {
 			return fmt.Errorf("the name of column %q %w", f.Name, err)
 		}
+		mark = mark && needed
 	}
 	w.buffer = append(w.buffer, w.lineEnd...)
 	return nil
@@ -109,6 +111,7 @@ func (w *writer) Write(b *batch.Batch, from int) (to int, err error) {
 }
 
 func (w *writer) appendRow(dst []byte, b *batch.Batch, row int) (_ []byte, err error) {
+	filled := false
 	for place, field := range w.order {
 		if place > 0 {
 			dst = append(dst, w.delimiter...)
@@ -118,12 +121,16 @@ func (w *writer) appendRow(dst []byte, b *batch.Batch, row int) (_ []byte, err e
 			dst = append(dst, w.null...)
 			continue
 		}
+		filled = true
 		if dst, err = w.formatters[field](dst, c, row); err != nil {
 			return nil, fmt.Errorf("column %q: %w", c.Name, err)
 		}
 		if dst, err = w.quoter.protect(dst, start, false); err != nil {
 			return nil, fmt.Errorf("a value of column %q %w", c.Name, err)
 		}
+	}
+	if !filled && w.marks && w.old != nil && w.old.header != nil && !w.old.nullRows {
+		return nil, errNullRow
 	}
 	return append(dst, w.lineEnd...), nil
 }

@@ -84,6 +84,11 @@ type Writer interface {
 	Close() error
 }
 
+// A NullRowWriter is a Writer that must know before Start that a row may have only NULLs, to set such rows apart from empty ones.
+type NullRowWriter interface {
+	ExpectNullRows()
+}
+
 var registry = struct {
 	sync.RWMutex
 	formats map[string]*Format

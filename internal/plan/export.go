@@ -55,12 +55,19 @@ func (p *Exporter) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 		if err := p.load(t); err != nil {
 			return nil, err
 		}
+		t.out.NullRows = !slices.ContainsFunc(p.loaded(t), (*column).filled)
 		p.plan.Tables = append(p.plan.Tables, t.out)
 	}
 	if p.Archive {
 		p.plan.Archive = p.archive()
 	}
 	return p.plan, p.checkStrict()
+}
+
+// filled reports whether a column is known to have a value in every row.
+func (c *column) filled() bool {
+	keyed := c.table.src.PrimaryKey() != nil && slices.Contains(c.table.src.PrimaryKey().Columns(), c.src.Name)
+	return c.transforms() == nil && (c.src.NotNull || keyed && c.src.Type.Kind == catalog.Int || c.profile != nil && !c.profile.Nulls)
 }
 
 // CompareWith makes the plan of an export that of a comparison with what the files hold.
@@ -88,7 +95,7 @@ func (p *Plan) CompareWith(stored *catalog.Catalog, mode job.IfExists) {
 // Exported describes the tables of a plan for a Sink.
 func (p *Plan) Exported() (tables []endpoint.ExportedTable) {
 	for _, t := range p.Tables {
-		tables = append(tables, endpoint.ExportedTable{Table: t.Into, Fields: t.Load.WriteFields(), Key: slices.Clone(t.Key)})
+		tables = append(tables, endpoint.ExportedTable{Table: t.Into, Fields: t.Load.WriteFields(), Key: slices.Clone(t.Key), NullRows: t.NullRows})
 	}
 	return tables
 }

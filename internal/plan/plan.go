@@ -96,6 +96,8 @@ type Table struct {
 	Absent []string `json:"absent,omitempty"`
 	// After lists the target tables that must be complete first.
 	After []catalog.Name `json:"after,omitempty"`
+	// NullRows means, in an export, that a row may have only NULLs.
+	NullRows bool `json:"-"`
 	// Whole keeps it in one chunk.
 	Whole bool `json:"whole,omitempty"`
 	// Setup starts each transaction that loads it.
