@@ -116,7 +116,12 @@ func (o *options) divideIn(s *sample, in syntax) *division {
 	d := &division{syntax: in}
 	d.rows, d.err = s.rows(in)
 	counts := map[int]int{}
-	for _, r := range d.rows {
+	// Labels with their values may outnumber the rows of a short table below them.
+	labels := slices.IndexFunc(d.rows, func(r row) bool { return !bytes.HasSuffix(r.cells[0].text, []byte{':'}) })
+	if labels < 0 || !d.rows[labels].apart {
+		labels = 0
+	}
+	for _, r := range d.rows[labels:] {
 		n := len(r.cells)
 		if counts[n]++; n > 1 && (counts[n] > d.agreeing || counts[n] == d.agreeing && n > d.cells) {
 			d.cells, d.agreeing = n, counts[n]

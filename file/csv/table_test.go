@@ -50,6 +50,8 @@ func TestRead(t *testing.T) {
 		"spaces in text stay":  {file: "a,b\n 1 , x \n", want: "a integer|b\n1| x "},
 		"odd names":            {file: " id ,,id,ID,id_2\n1,a,b,c,d\n", want: "id integer|column_2|id_3|ID_4|id_2\n1|a|b|c|d"},
 		"blank last name":      {file: "name,\nAnn,Rome\nBo,Oslo\n", want: "name|column_2\nAnn|Rome\nBo|Oslo"},
+		"pandas":               {file: "f,code\ninf,1E5\n-Inf,2E3\n1e-05,12\n", want: "f float|code\nInfinity|1E5\n-Infinity|2E3\n1e-05|12"},
+		"bank":                 {file: "Konto:;DE1;\nVon:;1.1.2025;\nBis:;2.1.2025;\nStand:;1 EUR;\n\nid;name;price;\n1;Ann;1,50;\n2;Bo;1234,25;\n", want: clean, caveat: "above line 6"},
 		"no header":            {file: "1,Ann\n2,Bo\n", want: "column_1 integer|column_2\n1|Ann\n2|Bo", caveat: "--header"},
 		"no header, commas":    {file: "1,5;2,5\n3,5;4,5\n", want: "column_1 decimal|column_2 decimal\n1.5|2.5\n3.5|4.5", caveat: "--header"},
 		"years as names":       {file: "land,2024,2025\nPeru,1,2\n", want: "land|2024 integer|2025 integer\nPeru|1|2"},

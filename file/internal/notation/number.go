@@ -43,6 +43,8 @@ const (
 	address
 	// typed is a number by its format's word, not by its look.
 	typed
+	// short is an infinity as pandas and R write it.
+	short
 )
 
 // figures describe the numbers of a column as they are read in one way.
@@ -111,7 +113,7 @@ func (n *numberFacts) addAny(cell []byte, line int64, o *Options) bool {
 			continue
 		}
 		var seen trait
-		if n.scratch[way], seen = appendPlain(n.scratch[way][:0], cell, mark); seen == 0 || seen&(grouped|ledger) != 0 && o.Canonical {
+		if n.scratch[way], seen = appendPlain(n.scratch[way][:0], cell, mark); seen == 0 || seen&(grouped|ledger|short) != 0 && o.Canonical {
 			continue
 		}
 		f, ok := measure(n.scratch[way], seen)
@@ -154,6 +156,10 @@ func appendPlain(dst, cell []byte, mark byte) (_ []byte, seen trait) {
 	switch string(cell) {
 	case "NaN", "Infinity", "-Infinity":
 		return append(dst, cell...), nonFinite
+	case "inf", "Inf":
+		return append(dst, "Infinity"...), nonFinite | short
+	case "-inf", "-Inf":
+		return append(dst, "-Infinity"...), nonFinite | short
 	}
 	if len(cell) == 0 || len(cell) > maxNumber {
 		return dst, 0
@@ -193,8 +199,8 @@ func appendPlain(dst, cell []byte, mark byte) (_ []byte, seen trait) {
 		power := cell[1:]
 		if power[0] == '-' || power[0] == '+' {
 			power = power[1:]
-		} else if whole > 1 && fraction == 0 {
-			seen |= code // such as 12E4
+		} else if fraction == 0 && (whole > 1 || cell[0] == 'E') {
+			seen |= code // such as 12e4 or 1E5
 		}
 		if len(power) > 0 && countDigits(power) == len(power) {
 			dst, cell, seen = append(dst, cell...), nil, seen|exponent
