@@ -21,6 +21,10 @@ type FileOptions struct {
 	// Header says whether the first row names the columns, and SkipLines how many lines come before that row.
 	Header    *bool `json:"header,omitempty"`
 	SkipLines *int  `json:"skipLines,omitempty"`
+	// HeaderRows is how many rows the header takes, of which the first names the columns, and FooterRows how many at the end
+	// are left out. Where they are not set, a row that looks like one of units or of totals is refused.
+	HeaderRows *int `json:"headerRows,omitempty"`
+	FooterRows *int `json:"footerRows,omitempty"`
 	// Encoding is used where there is no byte order mark.
 	Encoding string `json:"encoding,omitempty"`
 	// DecimalMark is "." or ",". DateFormats are strftime patterns; a file is written with the first.
@@ -48,6 +52,8 @@ const (
 	Unlimited          = -1
 )
 
+const maxHeaderRows = 10
+
 // A Compression is a way to make files smaller.
 type Compression string
 
@@ -69,6 +75,7 @@ func (o *FileOptions) Flags() (flags []string) {
 		"--header": o.Header != nil, "--skip-lines": o.SkipLines != nil, "--encoding": o.Encoding != "", "--decimal-mark": o.DecimalMark != "",
 		"--date-format": o.DateFormats != nil, "--sheet": o.Sheet != "", "--max-unpacked": o.MaxUnpacked != 0, "--compression": o.Compression != "",
 		"--max-file-size": o.MaxFileSize != 0, "--single-file": o.SingleFile, "--inline-lobs": o.InlineLOBs,
+		"--header-rows": o.HeaderRows != nil, "--footer-rows": o.FooterRows != nil,
 	} {
 		if set {
 			flags = append(flags, flag)
@@ -90,6 +97,10 @@ func (o *FileOptions) validate() error {
 		return Usagef("--decimal-mark takes . or , not %q", o.DecimalMark)
 	case o.SkipLines != nil && *o.SkipLines < 0:
 		return Usagef("--skip-lines must not be negative")
+	case o.FooterRows != nil && *o.FooterRows < 0:
+		return Usagef("--footer-rows must not be negative")
+	case o.HeaderRows != nil && (*o.HeaderRows < 1 || *o.HeaderRows > maxHeaderRows || o.Header != nil && !*o.Header):
+		return Usagef("--header-rows takes a number from 1 to %d, and needs a header", maxHeaderRows)
 	case o.MaxUnpacked < 0 || o.MaxFileSize < Unlimited:
 		return Usagef("--max-unpacked and --max-file-size must not be negative")
 	}

@@ -25,7 +25,7 @@ func (d dialect) format(name string, extensions ...string) *format.Format {
 	flags := []string{"--delimiter", "--quote", "--escape", "--null", "--header", "--encoding", "--decimal-mark", "--date-format"}
 	return &format.Format{
 		Name: name, Extensions: extensions, Text: true,
-		Reading: slices.Concat(flags, []string{"--skip-lines"}), Writing: flags,
+		Reading: slices.Concat(flags, []string{"--skip-lines", "--header-rows", "--footer-rows"}), Writing: flags,
 		Check: func(o job.FileOptions, _ bool) error {
 			_, err := d.options(o)
 			return err

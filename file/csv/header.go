@@ -52,10 +52,15 @@ func isRemark(r row) bool {
 		len(r.cells) > 1 && (r.cells[1].spaced || bytes.HasPrefix(r.cells[1].text, []byte{' '}))
 }
 
+// isGap reports whether a cell says nothing about its column's kind.
+func (o *options) isGap(c cell) bool {
+	return len(bytes.TrimSpace(c.text)) == 0 || string(c.text) == o.null || !c.quoted && notation.IsNullWord(c.text)
+}
+
 // kindBelow is what all cells of a column look like, if they are values of one kind.
 func (o *options) kindBelow(rows []row, column int) (kind catalog.Kind) {
 	for _, r := range rows {
-		if column >= len(r.cells) || len(bytes.TrimSpace(r.cells[column].text)) == 0 || string(r.cells[column].text) == o.null {
+		if column >= len(r.cells) || o.isGap(r.cells[column]) {
 			continue
 		}
 		looks := notation.Looks(r.cells[column].text, o.notation())
@@ -81,7 +86,7 @@ func (o *options) typed(rows []row) bool {
 func (o *options) namesTypes(r row, below []row) bool {
 	for i, c := range r.cells {
 		kind := o.kindBelow(below, i)
-		if kind == "" || c.blank() || string(c.text) == o.null {
+		if kind == "" || !c.quoted && o.isGap(c) || string(c.text) == o.null {
 			continue
 		}
 		anyBelow := func(is func(cell) bool) bool {

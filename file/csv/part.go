@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ type part struct {
 	// data is where the rows start, and first are some of them.
 	data  position
 	first []row
+	// end is the offset at which a footer starts, or beyond the file.
+	end int64
 	// rowSize is the average in the sample.
 	rowSize int64
 	caveats []string
@@ -45,7 +48,7 @@ func (o *options) examine(ctx context.Context, file store.Object) (*part, error)
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
 	d := o.divide(s)
-	p := &part{file: file, syntax: d.syntax, encoding: s.encoding, data: s.from}
+	p := &part{file: file, syntax: d.syntax, encoding: s.encoding, data: s.from, end: math.MaxInt64}
 	switch {
 	case len(d.rows) > 0:
 	case d.err != nil:
@@ -56,7 +59,7 @@ func (o *options) examine(ctx context.Context, file store.Object) (*part, error)
 		return p, nil
 	}
 	top, below := d.rows[d.title], d.rows[d.title+1:]
-	if p.headed = o.headed(); o.given.Header == nil && o.isData(top, below) {
+	if p.headed = o.headed(); o.given.Header == nil && o.given.HeaderRows == nil && o.isData(top, below) {
 		p.headed = false
 		p.note("its first row looks like data, so it is loaded, into columns named column_1 and so on; if it names the columns, give --header")
 	}
@@ -171,9 +174,14 @@ func (p *part) check(s *scanner) error {
 	if !p.headed {
 		model = "the first row has"
 	}
-	advice := "the row is incomplete, or --delimiter or --skip-lines is needed"
+	advice := "the row is incomplete, or --delimiter, --skip-lines or --footer-rows is needed"
 	if n > width {
 		advice = "a value with the delimiter in it needs quotes, or --delimiter or --skip-lines is needed"
+	}
+	if slices.ContainsFunc(s.cells, func(c cell) bool {
+		return bytes.HasSuffix(c.text, []byte{'\\'}) || bytes.Contains(c.text, []byte(`\"`))
+	}) {
+		advice = `it has backslashes, so try --escape '\' as for Spark, or --format copy as for mysqldump --tab`
 	}
 	return fmt.Errorf("line %d has %s, but %s %d: %s", s.start.line, count(int64(n), "cell"), model, width, advice)
 }

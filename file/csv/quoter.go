@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/decantdb/decant/file/internal/notation"
 )
 
 var (
@@ -48,7 +50,7 @@ func (q *quoter) protect(dst []byte, start int, wished bool) ([]byte, error) {
 	switch null := string(cell) == q.null; {
 	case q.quote == "":
 		return q.escaped(dst, start, needed, null)
-	case !needed && !null && !wished && !fragile(cell):
+	case !needed && !null && !wished && !fragile(cell) && !notation.IsNullWord(cell):
 		return dst, nil
 	case q.escape == "" && bytes.Contains(cell, []byte(q.quote)):
 		return nil, errNoEscape

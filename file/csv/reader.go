@@ -77,7 +77,7 @@ func (t *table) Read(ctx context.Context, request endpoint.ReadRequest) (endpoin
 		if t.surveys != nil && t.surveys[i].trailing > 0 {
 			s.to = min(s.to, t.surveys[i].end)
 		}
-		if s.from.offset < s.to {
+		if s.to = min(s.to, p.end); s.from.offset < s.to {
 			r.spans = append(r.spans, s)
 		}
 	}
@@ -129,6 +129,9 @@ func (r *reader) fill(s *span) (err error) {
 			if c := &rows.cells[s.places[i]]; r.isNull(c) {
 				column.AppendNull()
 			} else if err := r.parsers[i](column, c.text); err != nil {
+				if !c.quoted && notation.IsNullWord(c.text) {
+					err = fmt.Errorf("%w, but --null can make it NULL", err)
+				}
 				notation.AppendBad(column, c.text, notation.Place{File: s.named, Line: rows.start.line}, err)
 			}
 		}

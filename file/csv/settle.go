@@ -30,8 +30,8 @@ type survey struct {
 	starts []position
 	// hollow counts the rows of only delimiters. trailing counts the empty lines that end a file of one column, from offset end on.
 	hollow, trailing, end int64
-	// total means that the last row looks like the sum of the others.
-	total bool
+	// last is where the last row with anything in it starts.
+	last position
 }
 
 // A stretch is the rows of a part that start at from <= offset < to.
@@ -43,6 +43,7 @@ type stretch struct {
 	survey
 	start, next position
 	columns     []*notation.Column
+	words       []nullWord
 	err         error
 	done        chan struct{}
 }
@@ -51,6 +52,8 @@ type stretch struct {
 type settlement struct {
 	*table
 	wanted []batch.Field
+	// words has one for each field, and is filled in by scanAll.
+	words []nullWord
 }
 
 func (t *table) Settle(ctx context.Context, wanted []batch.Field, readers int) ([]*catalog.Profile, error) {
@@ -63,11 +66,15 @@ func (t *table) settle(ctx context.Context, wanted []batch.Field, readers int, s
 			return nil, fmt.Errorf("column %q %w", f.Name, endpoint.ErrMissing)
 		}
 	}
-	columns, surveys, err := settlement{t, wanted}.scanAll(ctx, max(1, readers), stretchSize)
+	words := make([]nullWord, len(wanted))
+	columns, surveys, err := settlement{t, wanted, words}.scanAll(ctx, max(1, readers), stretchSize)
 	if err != nil {
 		return nil, err
 	}
 	readings, err := notation.Settle(columns)
+	if err == nil {
+		err = refuseNullWords(wanted, words, readings)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +88,11 @@ func (t *table) settle(ctx context.Context, wanted []batch.Field, readers int, s
 			profile.Note = "" // it is a caveat, which a copy shows too
 		}
 		t.readings[wanted[i].Name], profiles[i] = r, &profile
+	}
+	for i, p := range t.parts {
+		if err := t.refuseTotals(ctx, i, wanted); err != nil {
+			return nil, p.fail(err)
+		}
 	}
 	return profiles, nil
 }
@@ -121,7 +133,9 @@ func (s settlement) scanAll(ctx context.Context, readers int, stretchSize int64)
 		}
 		for c, column := range columns {
 			column.Merge(found.columns[c], notation.Place{File: s.fileOf(p), Line: lines})
+			s.words[c].note([]byte(found.words[c].text), notation.Place{File: s.fileOf(p), Line: lines + found.words[c].at.Line})
 		}
+		found.last.line += lines
 		surveys[found.part].add(found.survey, position{found.start.offset, lines + found.start.line})
 		next = position{found.next.offset, lines + found.next.line}
 	}
@@ -131,7 +145,7 @@ func (s settlement) scanAll(ctx context.Context, readers int, stretchSize int64)
 func (s *survey) add(later survey, start position) {
 	s.starts, s.hollow = append(s.starts, start), s.hollow+later.hollow
 	if later.end > start.offset || len(s.starts) == 1 {
-		s.trailing, s.end, s.total = 0, later.end, later.total
+		s.trailing, s.end, s.last = 0, later.end, later.last
 	}
 	s.trailing += later.trailing
 }
@@ -141,7 +155,7 @@ func (s settlement) stretches(size int64) (all []*stretch) {
 		step := max(size, p.file.Size()/maxStretches)
 		for from := p.data.offset; from < math.MaxInt64; from = all[len(all)-1].to {
 			to := from + step
-			if !p.seekable() || to+int64(p.encoding.MarkSize()) >= p.file.Size() {
+			if !p.seekable() || to+int64(p.encoding.MarkSize()) >= min(p.file.Size(), p.end) {
 				to = math.MaxInt64
 			}
 			all = append(all, &stretch{part: i, from: from, to: to, done: make(chan struct{})})
@@ -207,8 +221,9 @@ func (s settlement) scanFrom(ctx context.Context, into *stretch, from position) 
 func (s settlement) scanRows(rows *scanner, into *stretch) error {
 	p, columns, places := s.parts[into.part], s.newColumns(), s.placesOf(into.part, s.wanted)
 	into.start, into.columns, into.survey = rows.position, columns, survey{end: rows.offset}
+	into.words = make([]nullWord, len(columns))
 	trims := len(p.header) == 1 && s.given.Null == nil && !p.nullRows
-	for rows.offset < into.to {
+	for rows.offset < min(into.to, p.end) {
 		if err := rows.next(); err != nil {
 			if errors.Is(err, io.EOF) {
 				break
@@ -224,29 +239,27 @@ func (s settlement) scanRows(rows *scanner, into *stretch) error {
 		if err := p.check(rows); err != nil {
 			return err
 		}
+		if s.given.HeaderRows == nil && p.repeatsHeader(rows.cells) {
+			return fmt.Errorf("line %d repeats the header: load joined files by a glob of their parts, or give --header-rows 1 to load it as a row", rows.start.line)
+		}
 		if trims && rows.cells[0].blank() {
 			into.trailing++
 		} else {
-			into.trailing, into.end, into.total = 0, rows.offset, isTotal(rows.cells[0].text)
+			into.trailing, into.end, into.last = 0, rows.offset, rows.start
 		}
 		for i, column := range columns {
 			if c := &rows.cells[places[i]]; s.isNull(c) {
 				column.AddNull()
 			} else {
 				column.Add(c.text, rows.start.line)
+				if len(c.text) <= len("NULL") && !c.quoted && s.given.Null == nil {
+					into.words[i].note(c.text, notation.Place{Line: rows.start.line})
+				}
 			}
 		}
 	}
 	into.next = rows.position
 	return nil
-}
-
-func isTotal(label []byte) bool {
-	switch string(label) {
-	case "Total", "TOTAL", "Total:", "Totals", "Grand Total", "Grand total", "Sum", "Summe", "Gesamt":
-		return true
-	}
-	return false
 }
 
 // placesOf returns the cell of each field in the rows of a part.

@@ -44,6 +44,9 @@ func (d dialect) open(ctx context.Context, name string, files []store.Object, gi
 		} else if p.header == nil {
 			continue
 		}
+		if err := o.cutMargins(ctx, p); err != nil {
+			return nil, p.fail(err)
+		}
 		if p.first = nil; names == nil {
 			names = text.Names(p.header)
 		}
@@ -83,9 +86,6 @@ func (t *table) Caveats() (caveats []string) {
 			caveats = append(caveats, p.sentence("%s at the end left out; --null '' makes them NULL", are(s.trailing, "empty line")))
 		} else if len(p.header) > 1 && s.hollow > 0 {
 			caveats = append(caveats, p.sentence("%s left out for having only delimiters; --null '' loads such rows as NULLs", are(s.hollow, "row")))
-		}
-		if t.surveys[i].total && len(p.header) > 1 {
-			caveats = append(caveats, p.sentence("the last row looks like a total, and is loaded as any other"))
 		}
 	}
 	for _, c := range t.described.Columns {

@@ -51,7 +51,9 @@ func TableOf(name catalog.Name, fields []batch.Field) *catalog.Table {
 // NewSnapshot covers those of the tables that are asked for. rest is its catalog but for them.
 func NewSnapshot(rest catalog.Catalog, tables []Table, o endpoint.SnapshotOptions, caveats ...string) *Snapshot {
 	s := &Snapshot{described: &rest, listed: Relations(tables), tables: map[catalog.Name]Table{}, readers: max(o.Readers, 1), caveats: caveats}
-	s.listed = slices.DeleteFunc(s.listed, func(r endpoint.Relation) bool { return len(o.Schemas) > 0 && !slices.Contains(o.Schemas, r.Name.Schema) })
+	s.listed = slices.DeleteFunc(s.listed, func(r endpoint.Relation) bool {
+		return len(o.Schemas) > 0 && !slices.Contains(o.Schemas, r.Name.Schema)
+	})
 	asked := map[catalog.Name]bool{}
 	for _, r := range o.Tables {
 		asked[r.Name] = true

@@ -109,7 +109,8 @@ func (r *rows) readCell(start xml.StartElement) error {
 // sumsColumn reports whether a formula adds up cells of its own column.
 func sumsColumn(formula []byte, column int) bool {
 	cells, sum := bytes.CutPrefix(formula, []byte("SUM("))
-	return sum && columnOf(string(bytes.TrimLeft(cells, "$"))) == column || bytes.HasPrefix(formula, []byte("SUBTOTAL("))
+	// A running total, as SUM(A$2:A5), adds up another column, and SUM(B4,A5) is no range.
+	return sum && columnOf(string(bytes.TrimLeft(cells, "$"))) == column && bytes.Contains(cells, []byte{':'}) || bytes.HasPrefix(formula, []byte("SUBTOTAL("))
 }
 
 // readContent reads the rest of a cell into content and formula.

@@ -36,7 +36,7 @@ func (c *column) add(cell *cell, row int64) {
 		return
 	}
 	c.seen[cell.class], c.rounded = true, c.rounded || cell.rounded
-	if c.total == 0 && (cell.sum || cell.class == words && c.seen[number] && bytes.EqualFold(bytes.Trim(cell.text, ": "), []byte("total"))) {
+	if c.total == 0 && (cell.sum || cell.class == words && c.seen[number] && notation.IsTotal(cell.text)) {
 		c.total = row
 	}
 	switch cell.class {

@@ -26,6 +26,8 @@ type layout struct {
 	sheet *sheet
 	// after is the number of the last row above the data.
 	after int
+	// footer is that of the first row below the data, or 0.
+	footer int
 	// names are those of its columns, and columns their places in the sheet.
 	names   []string
 	columns []int
@@ -71,6 +73,13 @@ func readLayout(ctx context.Context, s *sheet, cache *stringCache, o job.FileOpt
 	}
 	l.rows = int64(float64(l.rows) * float64(l.bytes) / float64(r.xml.decoder.InputOffset()))
 	l.place(head, lastUse, o)
+	if err := l.cutHeader(head, o); err != nil {
+		return nil, err
+	}
+	if o.FooterRows != nil && *o.FooterRows > 0 {
+		l.footer, err = findFooter(ctx, s, cache, *o.FooterRows)
+		return l, err
+	}
 	return l, nil
 }
 
@@ -83,7 +92,7 @@ func (l *layout) place(head []row, lastUse map[int]int, o job.FileOptions) {
 		}
 	}
 	first := head[0]
-	named := o.Header == nil && isHeader(head) || o.Header != nil && *o.Header
+	named := o.HeaderRows != nil || o.Header == nil && isHeader(head) || o.Header != nil && *o.Header
 	if l.after = first.number; !named {
 		if l.after--; o.Header == nil {
 			l.caveat("row %d is taken for data, as it looks like the next; --header makes it the names of the columns", first.number)

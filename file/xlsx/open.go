@@ -42,7 +42,7 @@ func open(ctx context.Context, name string, parts []store.Object, o job.FileOpti
 		}
 		t := byName[strings.ToLower(name)]
 		if t == nil {
-			t = &table{described: &catalog.Table{Name: catalog.Name{Name: name}}, cache: cache, style: style, null: o.Null, caveats: slices.Clone(caveats), readings: map[string]*reading{}}
+			t = &table{described: &catalog.Table{Name: catalog.Name{Name: name}}, cache: cache, style: style, null: o.Null, footed: o.FooterRows != nil, caveats: slices.Clone(caveats), readings: map[string]*reading{}}
 			byName[strings.ToLower(name)], tables = t, append(tables, t)
 			caveats = nil
 		}

@@ -75,6 +75,7 @@ func (c *cursor) next() error {
 			}
 		case err != nil:
 			return err
+		case c.parts[0].footer > 0 && c.rows.number >= c.parts[0].footer:
 		case c.rows.number > c.parts[0].after && (c.rows.marked || c.rows.shows()):
 			return c.spread()
 		}

@@ -21,6 +21,8 @@ type table struct {
 	style     text.Style
 	null      *string
 	caveats   []string
+	// footed means that the user has said how many rows end a sheet.
+	footed bool
 
 	mu       sync.Mutex
 	readings map[string]*reading
@@ -41,7 +43,13 @@ func (t *table) Settle(ctx context.Context, wanted []batch.Field, _ int) ([]*cat
 	}
 	c := t.cursor(ctx, wanted)
 	defer c.Close()
+	var rows tally
+	var totals error
 	c.ended = func() {
+		if rows.totals > 0 && !t.footed {
+			totals = notation.TotalsError(fmt.Sprintf("%s: row %d", c.rows.sheet, rows.totals))
+		}
+		rows = tally{}
 		for i, column := range columns {
 			notations[i].Merge(column.sheet, notation.Place{File: c.rows.sheet.String()})
 			column.sheet, column.merged = notation.NewColumn(wanted[i], options), column.merged || c.rows.merged[c.columns[i]]
@@ -53,9 +61,13 @@ func (t *table) Settle(ctx context.Context, wanted []batch.Field, _ int) ([]*cat
 		} else if err != nil {
 			return nil, err
 		}
+		rows.add(&c.rows.row)
 		for i, column := range columns {
 			column.add(c.cell(i), int64(c.rows.number))
 		}
+	}
+	if totals != nil {
+		return nil, totals
 	}
 	found, err := notation.Settle(notations)
 	if err != nil {

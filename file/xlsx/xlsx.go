@@ -14,7 +14,7 @@ func init() {
 	format.Register(&format.Format{
 		// An .xls file is known only to be refused in clear words.
 		Name: "xlsx", Extensions: []string{".xlsx", ".xlsm", ".xls"}, ReadOnly: []string{".xlsm", ".xls"}, Sheets: true,
-		Reading: []string{"--sheet", "--header", "--skip-lines", "--null", "--decimal-mark", "--date-format", "--max-unpacked"},
+		Reading: []string{"--sheet", "--header", "--skip-lines", "--header-rows", "--footer-rows", "--null", "--decimal-mark", "--date-format", "--max-unpacked"},
 		Writing: []string{"--sheet"},
 		Check:   check, Open: open, Hold: hold, NewWriter: newWriter, ReadBack: readBack,
 	})

@@ -35,6 +35,16 @@ func text(field func(*job.FileOptions) *string) func(*job.FileOptions, string) e
 	}
 }
 
+func whole(field func(*job.FileOptions) **int) func(*job.FileOptions, string) error {
+	return func(o *job.FileOptions, text string) error {
+		n, err := strconv.Atoi(text)
+		if *field(o) = &n; err != nil {
+			return job.Usagef("it takes a number")
+		}
+		return nil
+	}
+}
+
 func yes(text string) (bool, error) {
 	v, err := strconv.ParseBool(strings.NewReplacer("yes", "1", "no", "0").Replace(strings.ToLower(text)))
 	if err != nil {
@@ -73,13 +83,9 @@ var spellings = []fileFlag{
 }
 
 var sourceFlags = []fileFlag{
-	{name: "skip-lines", usage: "leave out this `number` of lines at the start of a file", set: func(o *job.FileOptions, text string) error {
-		n, err := strconv.Atoi(text)
-		if o.SkipLines = &n; err != nil {
-			return job.Usagef("it takes a number")
-		}
-		return nil
-	}},
+	{name: "skip-lines", usage: "leave out this `number` of lines at the start of a file", set: whole(func(o *job.FileOptions) **int { return &o.SkipLines })},
+	{name: "header-rows", usage: "the header takes this `number` of rows, of which the first names the columns", set: whole(func(o *job.FileOptions) **int { return &o.HeaderRows })},
+	{name: "footer-rows", usage: "leave out this `number` of rows, such as totals, at the end of a file", set: whole(func(o *job.FileOptions) **int { return &o.FooterRows })},
 	{name: "max-unpacked", usage: "let a compressed file hold up to this `size`", set: func(o *job.FileOptions, text string) (err error) {
 		o.MaxUnpacked, err = size(text)
 		return err

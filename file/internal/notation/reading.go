@@ -21,6 +21,8 @@ type Reading struct {
 	Profile *catalog.Profile
 	// Stray means that the column is text only because of a few cells, as the Profile's Note says.
 	Stray bool
+	// Gapped means that all those cells are such as N/A.
+	Gapped bool
 
 	options Options
 	// parse gets cells that are trimmed and not empty. It is nil for text, which stays as it is.
@@ -70,7 +72,7 @@ func (c *Column) settle(marks, orders *precedent) (r *Reading, err error) {
 				p.Note += ", which --null can make NULL"
 			}
 		}
-		kind = catalog.Text
+		r.Gapped, kind = kind != catalog.Text && c.strays == 0, catalog.Text
 	case kind == catalog.Text && c.open&dates != 0 && c.dates.obstacle() != "":
 		p.Note = "it stays text, as " + c.dates.obstacle()
 	}

@@ -64,9 +64,12 @@ func isUUID(cell []byte) bool {
 	return err == nil && bytes.Equal(value.AppendUUID(buffer[:0], id[:]), cell)
 }
 
-func isPlaceholder(cell []byte) bool {
+func isPlaceholder(cell []byte) bool { return IsNullWord(cell) || string(cell) == "-" }
+
+// IsNullWord reports whether a cell is what some program writes for NULL.
+func IsNullWord(cell []byte) bool {
 	switch string(cell) {
-	case "NULL", "null", `\N`, "NA", "N/A", "n/a", "#N/A", "None", "nan", "-":
+	case "NULL", "null", `\N`, "NA", "N/A", "n/a", "#N/A", "None", "nan":
 		return true
 	}
 	return false
