@@ -50,7 +50,10 @@ func load(t *testing.T, o job.FileOptions, kind catalog.Kind, chunks int, conten
 	if err != nil {
 		return nil, nil, err
 	}
-	table := tables[0].(*table)
+	table, filled := tables[0].(*table)
+	if !filled {
+		return nil, nil, nil
+	}
 	for _, c := range table.Describe().Columns {
 		fields = append(fields, batch.Field{Name: c.Name, Type: catalog.Type{Kind: kind}})
 	}
@@ -100,7 +103,6 @@ func TestRead(t *testing.T) {
 		{content: "a\nb\\", want: "0.copy: line 2 ends in a backslash: the file is cut short"},
 		{content: "a\n\xe4\n", want: "0.copy: line 2 is not UTF-8 text: name the file's encoding with --encoding, such as windows-1252 or gb18030"},
 		{content: "PGCOPY\n\xff\r\n\x00", want: "0.copy is in COPY's binary format; decant reads its text format"},
-		{content: "\\.\n", want: "0.copy is empty: it has neither a header nor rows"},
 		{content: strings.Repeat("\t", maxColumns), want: "0.copy: line 1 has more columns than decant's limit of 16384"},
 		{content: strings.Repeat("a", maxRow+1), want: "0.copy: the row in line 1 is longer than decant's limit of 64 MiB"},
 		{content: strings.Repeat(`\\`, bufferSize) + "\\\n\n", want: "=" + strings.Repeat(`\`, bufferSize) + "\n"},
@@ -211,4 +213,14 @@ func FuzzCopy(f *testing.F) {
 			t.Errorf("%q gives %q, %v", file, got, err)
 		}
 	})
+}
+
+func TestEmptyFile(t *testing.T) {
+	files := []store.Object{store.Bytes("0.copy", []byte("\\.\n"))}
+	if tables, err := open(t.Context(), "t", files, job.FileOptions{}); err != nil || !tables[0].Describe().Blank {
+		t.Errorf("without a header, got %v", err)
+	}
+	if _, err := open(t.Context(), "t", files, job.FileOptions{Header: new(true)}); err == nil || !strings.Contains(err.Error(), "0.copy is empty") {
+		t.Errorf("with a header, got %v", err)
+	}
 }
