@@ -62,25 +62,43 @@ func columnOf(reference string) int {
 	return n - 1
 }
 
-// readCell reads the cell that has just started, and adds it to the row unless it is blank.
+// A cellTag holds the attributes of a cell.
+type cellTag struct{ reference, style, kind []byte }
+
+// readCell reads the cell that has just started.
 func (r *rows) readCell(start xml.StartElement) error {
-	if reference := attribute(start, "r"); reference == "" {
+	tag := cellTag{[]byte(attribute(start, "r")), []byte(attribute(start, "s")), []byte(attribute(start, "t"))}
+	valued, formula, err := r.readContent()
+	return r.addCell(tag, valued, formula, err)
+}
+
+func (r *rows) addPlain(c plainCell) error {
+	r.content = append(r.content[:0], c.content...)
+	return r.addCell(c.cellTag, c.valued, false, nil)
+}
+
+// addCell adds the cell whose content has been read, with err as the outcome, to the row unless it is blank.
+func (r *rows) addCell(tag cellTag, valued, formula bool, err error) error {
+	if len(tag.reference) == 0 {
 		r.column++
-	} else if column := columnOf(reference); column > r.column {
+	} else if column := columnOf(string(tag.reference)); column > r.column {
 		r.column = column
 	} else {
-		return fmt.Errorf("the cell %q is out of order", reference)
+		return fmt.Errorf("the cell %q is out of order", tag.reference)
 	}
 	if r.column >= excelize.MaxColumns {
 		return fmt.Errorf("it has more than %d columns", excelize.MaxColumns)
 	}
 	var format numberFormat
-	if style, _ := strconv.Atoi(attribute(start, "s")); style >= 0 && style < len(r.sheet.book.formats) {
+	var style int
+	if len(tag.style) > 0 {
+		style, _ = strconv.Atoi(string(tag.style))
+	}
+	if style >= 0 && style < len(r.sheet.book.formats) {
 		format = r.sheet.book.formats[style]
 	}
 	r.marked = r.marked || format.marker
-	kind, from := cmp.Or(attribute(start, "t"), "n"), len(r.texts)
-	valued, formula, err := r.readContent()
+	kind, from := cmp.Or(string(tag.kind), "n"), len(r.texts)
 	if kind != "str" && kind != "inlineStr" {
 		r.content = bytes.TrimSpace(r.content)
 		valued = len(r.content) > 0

@@ -71,7 +71,7 @@ func readLayout(ctx context.Context, s *sheet, cache *stringCache, o job.FileOpt
 	if len(head) == 0 {
 		return nil, nil
 	}
-	l.rows = int64(float64(l.rows) * float64(l.bytes) / float64(r.xml.decoder.InputOffset()))
+	l.rows = int64(float64(l.rows) * float64(l.bytes) / float64(r.xml.offset()))
 	l.place(head, lastUse, o)
 	if err := l.cutHeader(head, o); err != nil {
 		return nil, err

@@ -171,3 +171,20 @@ func FuzzNumberFormat(f *testing.F) {
 	}
 	f.Fuzz(func(_ *testing.T, code string) { appendCode(nil, []byte("123"), parseFormat(code).code) })
 }
+
+// FuzzPlainCell wants a cell to read the same whether it is matched or, after a space, decoded.
+func FuzzPlainCell(f *testing.F) {
+	f.Add(` r="A2" s="1"><v>45351</v>`)
+	f.Add(` t="inlineStr"><is><t> é_x0041_</t></is>`)
+	f.Add(` t="str"><v>a&amp;b</v>`)
+	f.Fuzz(func(t *testing.T, middle string) {
+		read := func(start string) (string, bool) {
+			got, _, err := load(t, job.FileOptions{}, catalog.Type{}, fixture{sheets: []string{"S", strings.Replace(grid("v", "<x/>"), "<x/>", start+middle+"</c>", 1)}}.bytes())
+			return got, err == nil
+		}
+		matched, ok := read("<c")
+		if decoded, also := read(" <c"); matched != decoded || ok != also {
+			t.Errorf("matched: %q, %t; decoded: %q, %t", matched, ok, decoded, also)
+		}
+	})
+}

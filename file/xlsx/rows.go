@@ -67,9 +67,9 @@ func (r *rows) Close() error { return errors.Join(r.xml.part.Close(), r.archive.
 func (r *rows) next() error {
 	for {
 		r.xml.renew()
-		from := r.xml.decoder.InputOffset()
+		from := r.xml.offset()
 		token, err := r.xml.decoder.RawToken()
-		at := span{from, r.xml.decoder.InputOffset()}
+		at := span{from, r.xml.offset()}
 		switch token := token.(type) {
 		case nil:
 			if errors.Is(err, io.EOF) {
@@ -132,6 +132,12 @@ func (r *rows) readRow(start xml.StartElement) error {
 	}
 	r.cells, r.texts, r.column, r.marked = r.cells[:0], r.texts[:0], -1, false
 	for {
+		if plain, ok := r.xml.plainCell(); ok {
+			if err := r.addPlain(plain); err != nil {
+				return err
+			}
+			continue
+		}
 		token, err := r.xml.next()
 		switch token := token.(type) {
 		case xml.StartElement:

@@ -17,6 +17,9 @@ var errElementTooBig = fmt.Errorf("a row or a string takes more than decant's li
 // tokens streams the XML of a part.
 type tokens struct {
 	decoder *xml.Decoder
+	// buffer is the decoder's source, of which it holds nothing back after a tag. skipped counts the bytes that it has not seen.
+	buffer  *bufio.Reader
+	skipped int64
 	part    io.ReadCloser
 	ctx     context.Context
 	// read counts the bytes since the last call of renew.
@@ -30,7 +33,8 @@ func (a *archive) tokens(ctx context.Context, name string) (*tokens, error) {
 		return nil, err
 	}
 	t := &tokens{part: part, ctx: ctx}
-	t.decoder = xml.NewDecoder(bufio.NewReaderSize(t, 32<<10))
+	t.buffer = bufio.NewReaderSize(t, 32<<10)
+	t.decoder = xml.NewDecoder(t.buffer)
 	return t, nil
 }
 
@@ -46,6 +50,8 @@ func (t *tokens) Read(p []byte) (int, error) {
 	t.read += n
 	return n, err
 }
+
+func (t *tokens) offset() int64 { return t.decoder.InputOffset() + t.skipped }
 
 func (t *tokens) renew() { t.read = 0 }
 
