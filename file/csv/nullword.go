@@ -30,7 +30,7 @@ func refuseNullWords(fields []batch.Field, words []nullWord, readings []*notatio
 			return fmt.Errorf(`column %q: \N in %s is how MySQL and PostgreSQL write NULL: give --format copy for the backslash escapes of `+
 				`mysqldump --tab and COPY, --null '\N' for a file without them, or --null '' to keep it as text`, fields[i].Name, w.at)
 		case w.text != "" && readings[i].Gapped:
-			return fmt.Errorf("column %q: %s in %s, among values of one type, may be NULL or text; choose with --null '%[2]s', or keep it with --null ''", fields[i].Name, w.text, w.at)
+			return fmt.Errorf("column %q: %s in %s, among values of one type, may be NULL or text; choose with --null '%[2]s', or keep it with a --cast to text", fields[i].Name, w.text, w.at)
 		}
 	}
 	return nil
