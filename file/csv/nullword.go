@@ -13,6 +13,12 @@ type nullWord struct {
 	at   notation.Place
 }
 
+// mayBeNullWord is quick to rule out nearly all cells: such words are short, and end in a letter.
+func mayBeNullWord(c *cell) bool {
+	n := len(c.text)
+	return n > 1 && n <= len("NULL") && c.text[n-1] > '9' && !c.quoted
+}
+
 // note keeps the first such word, but \N before any other.
 func (w *nullWord) note(text []byte, at notation.Place) {
 	if (w.text == "" || w.text != escapedNull && string(text) == escapedNull) && notation.IsNullWord(text) {

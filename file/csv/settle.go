@@ -252,7 +252,7 @@ func (s settlement) scanRows(rows *scanner, into *stretch) error {
 				column.AddNull()
 			} else {
 				column.Add(c.text, rows.start.line)
-				if len(c.text) <= len("NULL") && !c.quoted && s.given.Null == nil {
+				if mayBeNullWord(c) && s.given.Null == nil {
 					into.words[i].note(c.text, notation.Place{Line: rows.start.line})
 				}
 			}
