@@ -16,6 +16,15 @@ type Querier interface {
 	Describe(ctx context.Context, sql string) (*catalog.Table, error)
 }
 
+// A QueryError is what Snapshot returns for one of its Queries that Describe would refuse. It reads as Describe's error does.
+type QueryError struct {
+	Query string
+	Err   error
+}
+
+func (e *QueryError) Error() string { return e.Err.Error() }
+func (e *QueryError) Unwrap() error { return e.Err }
+
 // A Watcher is a Source that can see the transactions of others.
 type Watcher interface {
 	// OldestTransaction returns how long the oldest that may yet commit a change has been open, as far as this user can tell.

@@ -75,6 +75,8 @@ type inspector struct {
 	// refs and objects hold what has been found, by its place in pg_depend.
 	refs    map[address]catalog.Ref
 	objects map[address]*catalog.Object
+	// partOf leads from a part of something, such as an array type, to that.
+	partOf map[address]address
 }
 
 // An address is a row of a system catalog.
@@ -85,13 +87,13 @@ type address struct {
 
 // inspect describes some relations and all other objects, within a transaction. The
 // text of objects leaves out the schema home. source asks for sizes and counters too.
-func inspect(ctx context.Context, c *conn, home string, relations []endpoint.Relation, source bool) (*catalog.Catalog, []string, error) {
+func inspect(ctx context.Context, c *conn, home string, relations []endpoint.Relation, source bool) (*inspector, error) {
 	in := &inspector{
 		conn: c, ctx: ctx, catalog: &catalog.Catalog{Engine: c.engine(), Schema: home}, syntax: postgres.Syntax(home),
 		tables: map[int64]*catalog.Table{}, types: map[int64]*userType{}, refs: map[address]catalog.Ref{}, objects: map[address]*catalog.Object{},
 	}
 	if in.catalog.Schemas, in.err = c.schemas(ctx); in.err == nil {
-		in.err = c.exec(ctx, "SAVEPOINT inspect; SET LOCAL search_path = "+dialect.If(home != "", quoter.Quote(home))+dialect.If(home == "", "''")+c.since("11", "; SET LOCAL jit = off", ""))
+		in.err = c.exec(ctx, "SAVEPOINT inspect; "+in.searchHome()+c.since("11", "; SET LOCAL jit = off", ""))
 	}
 	in.readTables(relations)
 	in.readTypes()
@@ -110,9 +112,15 @@ func inspect(ctx context.Context, c *conn, home string, relations []endpoint.Rel
 		in.err = c.exec(ctx, "ROLLBACK TO inspect; RELEASE inspect")
 	}
 	if in.err != nil {
-		return nil, nil, fmt.Errorf("read the catalog: %w", in.err)
+		return nil, fmt.Errorf("read the catalog: %w", in.err)
 	}
-	return in.catalog, in.caveats, nil
+	return in, nil
+}
+
+// searchHome returns the statement that makes the server print names as the catalog has them.
+func (in *inspector) searchHome() string {
+	home := in.catalog.Schema
+	return "SET LOCAL search_path = " + dialect.If(home != "", quoter.Quote(home)) + dialect.If(home == "", "''")
 }
 
 func fetch[T any](in *inspector, sql string) (list []T) {

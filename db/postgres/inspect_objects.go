@@ -185,20 +185,14 @@ func (in *inspector) readDependencies() {
 		  json_build_object('class', refclassid::regclass::text, 'oid', refobjid::bigint) AS to, deptype AS kind
 		FROM pg_depend WHERE objid >= `+firstUserOID+` AND refobjid >= `+firstUserOID+` AND refclassid <> 'pg_namespace'::regclass AND deptype IN ('n', 'a', 'i', 'e')
 		ORDER BY objid, refobjid`)
-	partOf := map[address]address{}
+	in.partOf = map[address]address{}
 	for _, e := range edges {
-		if _, known := in.refs[e.From]; !known && e.From != e.To && e.Kind != "n" && (e.Kind == "e" || partOf[e.From] == address{}) {
-			partOf[e.From] = e.To
+		if _, known := in.refs[e.From]; !known && e.From != e.To && e.Kind != "n" && (e.Kind == "e" || in.partOf[e.From] == address{}) {
+			in.partOf[e.From] = e.To
 		}
 	}
-	whole := func(at address) address {
-		for steps := 0; partOf[at] != (address{}) && steps < len(partOf); steps++ {
-			at = partOf[at]
-		}
-		return at
-	}
 	for _, e := range edges {
-		from, to := whole(e.From), whole(e.To)
+		from, to := in.whole(e.From), in.whole(e.To)
 		needed, known := in.refs[to]
 		if !known || from == to {
 			continue
@@ -218,4 +212,11 @@ func (in *inspector) readDependencies() {
 			*list = append(*list, needed)
 		}
 	}
+}
+
+func (in *inspector) whole(at address) address {
+	for steps := 0; in.partOf[at] != (address{}) && steps < len(in.partOf); steps++ {
+		at = in.partOf[at]
+	}
+	return at
 }

@@ -105,8 +105,7 @@ func (in *inspector) applyType(t *catalog.Table, c *catalog.Column, oid int64) {
 		}
 		return expr.Leaf(catalog.OpColumn, c.Name)
 	}
-	u := in.types[oid]
-	for ; u != nil && u.Kind == "d"; u = in.types[u.Base] {
+	for u := in.types[oid]; u != nil && u.Kind == "d"; u = in.types[u.Base] {
 		if u.NotNull && !c.NotNull && !t.View {
 			c.NotNull, c.FromType.NotNull = true, true
 		}
@@ -116,6 +115,15 @@ func (in *inspector) applyType(t *catalog.Table, c *catalog.Column, oid int64) {
 		for _, check := range u.Checks {
 			t.Checks = append(t.Checks, &catalog.Check{Name: c.Name + "_" + check.Name, Expr: *in.syntax.Parse(check.Expr, value), FromType: true})
 		}
+	}
+	in.applyFold(c, oid)
+}
+
+// applyFold marks a column whose type, not its collation, ignores case.
+func (in *inspector) applyFold(c *catalog.Column, oid int64) {
+	u := in.types[oid]
+	for u != nil && u.Kind == "d" {
+		u = in.types[u.Base]
 	}
 	if u != nil && u.Name.Name == "citext" && !u.Own {
 		c.Collation.Fold = catalog.FoldCase

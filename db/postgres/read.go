@@ -1,18 +1,16 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"math"
-	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/kit/split"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/value"
@@ -102,6 +100,8 @@ type reader struct {
 	decoders []decoder
 	batch    *batch.Batch
 	ended    bool
+	// foreign means that the statement holds a user's SQL.
+	foreign bool
 }
 
 func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endpoint.Reader, error) {
@@ -109,16 +109,21 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{snapshot: s, conn: c, batch: request.NewBatch()}
-	var columns []string
+	r := &reader{snapshot: s, conn: c, batch: request.NewBatch(), foreign: request.Table.Excerpt != nil}
+	if r.foreign {
+		if err := c.exec(ctx, enterQuery); err != nil {
+			s.Put(c)
+			return nil, err
+		}
+	}
+	var casts []string
 	var formats []int16
 	for _, f := range request.Fields {
 		decode, format, cast := decoderOf(f.Type)
-		r.decoders, formats, columns = append(r.decoders, decode), append(formats, format), append(columns, quoter.Quote(f.Name)+cast)
+		r.decoders, formats, casts = append(r.decoders, decode), append(formats, format), append(casts, cast)
 	}
 	r.ctx, r.cancel = context.WithCancel(ctx)
-	sql := fmt.Sprintf("SELECT %s FROM ONLY %s%s", strings.Join(columns, ", "), quoter.Qualify(request.Table.Name), split.Where(request.Chunk))
-	r.rows = c.pg.ExecParams(r.ctx, sql, nil, nil, nil, formats)
+	r.rows = c.pg.ExecParams(r.ctx, selectSQL(request, casts), nil, nil, nil, formats)
 	return r, nil
 }
 
@@ -127,10 +132,7 @@ func (r *reader) Next() (*batch.Batch, error) {
 	b.Reset()
 	for !r.ended && !b.Full() {
 		if r.ended = !r.rows.NextRow(); r.ended {
-			if _, err := r.rows.Close(); err != nil {
-				return nil, r.conn.explain(err)
-			}
-			if err := r.snapshot.vouch(r.ctx, r.conn); err != nil {
+			if err := r.finish(); err != nil {
 				return nil, err
 			}
 			break
@@ -151,6 +153,18 @@ func (r *reader) Next() (*batch.Batch, error) {
 		return nil, io.EOF
 	}
 	return b, nil
+}
+
+// finish tells whether the rows that have ended were all.
+func (r *reader) finish() error {
+	_, err := r.rows.Close()
+	if err = r.conn.explain(err); r.foreign && !r.conn.pg.IsClosed() {
+		err = cmp.Or(err, r.conn.exec(context.WithoutCancel(r.ctx), leaveQuery))
+	}
+	if err != nil {
+		return err
+	}
+	return r.snapshot.vouch(r.ctx, r.conn)
 }
 
 func (r *reader) Close() error {

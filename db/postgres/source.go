@@ -93,6 +93,8 @@ type snapshot struct {
 	// keeper, if set, is the only session that has locked all tables. It also holds the advisory lock token.
 	keeper *conn
 	token  int64
+	// inspected knows the types that the columns of a query may have.
+	inspected *inspector
 }
 
 // Put gives a session back. Without the keeper, the tables could change under the others.
@@ -133,8 +135,11 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 		}
 	}()
 	tables := slices.DeleteFunc(slices.Clone(options.Tables), func(r endpoint.Relation) bool { return r.View })
+	if tables, err = leader.withTablesOf(ctx, options.Queries, tables); err != nil {
+		return nil, err
+	}
 	lock := dialect.If(len(tables) > 0, "LOCK TABLE "+dialect.Join(tables, func(r endpoint.Relation) string { return "ONLY " + quoter.Qualify(r.Name) })+" IN ACCESS SHARE MODE")
-	if err := leader.exec(ctx, strings.Join([]string{begin, lockPatience, lock, holdViews(options.Tables)}, "; ")); err != nil {
+	if err := leader.exec(ctx, strings.Join([]string{begin, lockPatience, lock, hold(options)}, "; ")); err != nil {
 		return nil, fmt.Errorf("lock the tables for reading: %w", err)
 	}
 	snap := &snapshot{}
@@ -142,9 +147,10 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	if err != nil {
 		return nil, err
 	}
-	if snap.Described, snap.Warnings, err = inspect(ctx, leader, home, options.Tables, true); err != nil {
+	if snap.inspected, err = inspect(ctx, leader, home, options.Tables, true); err != nil {
 		return nil, err
 	}
+	snap.Described, snap.Warnings = snap.inspected.catalog, snap.inspected.caveats
 	if snap.Listed, err = leader.relations(ctx, options.Schemas); err != nil {
 		return nil, err
 	}
@@ -156,7 +162,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	if options.Readers > 1 {
 		join, err := leader.joinSQL(ctx, options.Loose, dialect.If(len(tables) <= maxLocksEach, lock))
-		join += "; " + holdViews(options.Tables)
+		join += "; " + hold(options)
 		for err == nil && len(conns) < options.Readers {
 			var c *conn
 			if c, err = s.follower(ctx, join); err == nil {
@@ -176,10 +182,13 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	return snap, nil
 }
 
-// holdViews locks views and all that they read. LOCK TABLE refuses materialized views, and before 11 any view.
-func holdViews(relations []endpoint.Relation) string {
+// hold locks views, and all that they and the queries read. LOCK TABLE refuses materialized views, and before 11 any view.
+func hold(options endpoint.SnapshotOptions) string {
 	var statements []string
-	for _, r := range relations {
+	for _, query := range options.Queries {
+		statements = append(statements, explainAll(query))
+	}
+	for _, r := range options.Tables {
 		if r.View {
 			statements = append(statements, "EXPLAIN SELECT 1 FROM "+quoter.Qualify(r.Name))
 		}
@@ -225,10 +234,10 @@ func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]e
 		return nil, err
 	}
 	defer s.Put(c)
-	table := quoter.Qualify(t.Name)
-	if t.View {
+	if t = s.Stored(t); t == nil || t.View {
 		return nil, nil
 	}
+	table := quoter.Qualify(t.Name)
 	if c.version.AtLeast(14) {
 		rows, err := c.query(ctx, fmt.Sprintf(
 			"SELECT '''(' || pg_catalog.pg_relation_size(%s) / current_setting('block_size')::int * n / %d || ',0)''::tid' FROM generate_series(1, %[2]d - 1) n",

@@ -141,6 +141,9 @@ func (t *transaction) Inspect(ctx context.Context, schemas []string) (*catalog.C
 	if len(schemas) == 1 {
 		home = schemas[0]
 	}
-	found, _, err := inspect(ctx, t.conn, home, slices.DeleteFunc(tables, func(r endpoint.Relation) bool { return r.View }), false)
-	return found, err
+	in, err := inspect(ctx, t.conn, home, slices.DeleteFunc(tables, func(r endpoint.Relation) bool { return r.View }), false)
+	if err != nil {
+		return nil, err
+	}
+	return in.catalog, nil
 }

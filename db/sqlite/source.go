@@ -97,6 +97,11 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 			return nil, err
 		}
 	}
+	for _, query := range options.Queries {
+		if _, err := conns[0].describe(ctx, query); err != nil {
+			return nil, &endpoint.QueryError{Query: query, Err: err}
+		}
+	}
 	if snap.Described, err = inspect(ctx, conns[0], options.Tables, true); err != nil {
 		return nil, err
 	}
@@ -139,10 +144,10 @@ func rowidOf(t *catalog.Table) string {
 
 // Split cuts by rowid.
 func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endpoint.Chunk, error) {
-	by, table := rowidOf(t), quoter.Qualify(t.Name)
-	if by == "" {
+	if t = s.Stored(t); t == nil || rowidOf(t) == "" {
 		return nil, nil
 	}
+	by, table := rowidOf(t), quoter.Qualify(t.Name)
 	c, err := s.Get(ctx)
 	if err != nil {
 		return nil, err
@@ -179,12 +184,10 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 	if err != nil {
 		return nil, err
 	}
-	// With the table's name in front, a column that is gone is an error and not a string.
-	statement, _, err := c.db.Prepare(fmt.Sprintf("SELECT %s FROM %s t%s",
-		dialect.Join(request.Fields, func(f batch.Field) string { return "t." + quoter.Quote(f.Name) }), quoter.Qualify(request.Table.Name), split.Where(request.Chunk)))
+	statement, err := c.prepareQuery(selectSQL(request))
 	if err != nil {
 		s.Put(c)
-		return nil, explain(err)
+		return nil, err
 	}
 	return &reader{snapshot: s, conn: c, unwatch: c.watch(ctx), statement: statement, batch: request.NewBatch()}, nil
 }

@@ -78,7 +78,11 @@ func (db *database) write(t *testing.T, table *catalog.Table, rows []row) {
 // reading asks for all columns of a table, each as its own type.
 func reading(t *testing.T, s endpoint.Snapshot, name catalog.Name) endpoint.ReadRequest {
 	t.Helper()
-	request := endpoint.ReadRequest{Table: find(t, s.Catalog(), name)}
+	return readingAll(find(t, s.Catalog(), name))
+}
+
+func readingAll(table *catalog.Table) endpoint.ReadRequest {
+	request := endpoint.ReadRequest{Table: table}
 	for _, c := range request.Table.Columns {
 		field := batch.Field{Name: c.Name, Type: c.Type}
 		if c.Type.Cells {

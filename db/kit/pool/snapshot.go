@@ -21,3 +21,14 @@ func (s *Snapshot[C]) Relations() []endpoint.Relation { return s.Listed }
 
 // Caveats returns Warnings.
 func (s *Snapshot[C]) Caveats() []string { return s.Warnings }
+
+// Stored returns the table, with all its columns, that t is an excerpt of, or else t. It is nil for a query.
+func (s *Snapshot[C]) Stored(t *catalog.Table) *catalog.Table {
+	switch {
+	case t.Excerpt == nil:
+		return t
+	case t.Excerpt.Query != "":
+		return nil
+	}
+	return s.Described.Table(t.Name)
+}
