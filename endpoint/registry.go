@@ -21,6 +21,8 @@ type Driver struct {
 	Dialect    func(engine catalog.Engine) (Dialect, error)
 	OpenSource func(ctx context.Context, address Address) (Source, error)
 	OpenTarget func(ctx context.Context, address Address) (Target, error)
+	// OpenConsole is nil for an endpoint that takes no SQL from the user.
+	OpenConsole func(ctx context.Context, address Address, options ConsoleOptions) (Console, error)
 	// OpenSink stands in for OpenTarget in the driver of data files, which gets the paths that no other takes.
 	OpenSink func(ctx context.Context, address Address) (Sink, error)
 }

@@ -47,6 +47,10 @@ type Lexis struct {
 	Backslashes, EStrings bool
 	// Dollars allows $tag$ strings $tag$, Hashes # comments, and Nested a /* comment within another.
 	Dollars, Hashes, Nested bool
+	// Delimiters lets a DELIMITER line choose what ends a statement.
+	Delimiters bool
+	// Operators means that ? is also an operator, and InlineRows that the rows of COPY FROM STDIN follow it.
+	Operators, InlineRows bool
 	// Commands holds the characters that start a line for the client itself.
 	Commands string
 }

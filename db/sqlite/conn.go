@@ -22,7 +22,7 @@ import (
 
 func init() {
 	endpoint.Register(&endpoint.Driver{
-		Schemes: []string{sqlite.Name}, Files: isDatabase, Dialect: sqlite.New, OpenSource: openSource, OpenTarget: openTarget,
+		Schemes: []string{sqlite.Name}, Files: isDatabase, Dialect: sqlite.New, OpenSource: openSource, OpenTarget: openTarget, OpenConsole: openConsole,
 	})
 }
 

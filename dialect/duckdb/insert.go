@@ -16,6 +16,9 @@ import (
 	"github.com/decantdb/decant/value"
 )
 
+// ScriptLexis is how the client divides a script, with the usual settings.
+var ScriptLexis = endpoint.Lexis{NameQuotes: `"`, EStrings: true, Dollars: true, Nested: true, Commands: "."}
+
 var _ interface {
 	endpoint.Scripter
 	endpoint.FileAssigner
@@ -25,7 +28,7 @@ var _ interface {
 func (d *Dialect) Client() endpoint.Client {
 	return endpoint.Client{
 		Command: "duckdb DATABASE < %s", Begin: "BEGIN", Preamble: ".bail on\n",
-		Lexis: endpoint.Lexis{NameQuotes: `"`, EStrings: true, Dollars: true, Nested: true, Commands: "."},
+		Lexis: ScriptLexis,
 	}
 }
 

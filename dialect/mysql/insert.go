@@ -13,6 +13,9 @@ import (
 	"github.com/decantdb/decant/value"
 )
 
+// ScriptLexis is how the client divides a script, with the usual settings.
+var ScriptLexis = endpoint.Lexis{NameQuotes: "`\"", Backslashes: true, Hashes: true, Delimiters: true}
+
 var _ endpoint.Scripter = (*Dialect)(nil)
 
 // Client describes mysql or mariadb. It has to be told the character set too, as in some a backslash can be half a character.
@@ -22,7 +25,7 @@ func (d *Dialect) Client() endpoint.Client {
 		Preamble: "/*!\\C utf8mb4 */;\n" + Session + ";\nSET autocommit = 1, completion_type = 0, default_storage_engine = InnoDB;\n" +
 			"/*!80002 SET explicit_defaults_for_timestamp = 1 */;\n/*M!101000 SET explicit_defaults_for_timestamp = 1 */;\n" +
 			"/*!80400 SET restrict_fk_on_non_standard_key = 0 */;\n",
-		Lexis: endpoint.Lexis{NameQuotes: "`\"", Backslashes: true, Hashes: true},
+		Lexis: ScriptLexis,
 	}
 }
 

@@ -14,6 +14,9 @@ import (
 	"github.com/decantdb/decant/value"
 )
 
+// ScriptLexis is how the client divides a script, with the usual settings.
+var ScriptLexis = endpoint.Lexis{NameQuotes: `"`, EStrings: true, Dollars: true, Nested: true, Operators: true, InlineRows: true, Commands: `\`}
+
 var _ interface {
 	endpoint.Scripter
 	endpoint.FileAssigner
@@ -26,7 +29,7 @@ func (d *Dialect) Client() endpoint.Client {
 	return endpoint.Client{
 		Command: "psql -f %s", Begin: "BEGIN",
 		Preamble: "\\set ON_ERROR_STOP on\n\\set AUTOCOMMIT on\n" + strings.ReplaceAll(settings, "; ", ";\n") + ";\n",
-		Lexis:    endpoint.Lexis{NameQuotes: `"`, EStrings: true, Dollars: true, Nested: true, Commands: `\`},
+		Lexis:    ScriptLexis,
 	}
 }
 

@@ -15,6 +15,9 @@ import (
 	"github.com/decantdb/decant/value"
 )
 
+// ScriptLexis is how the client divides a script, with the usual settings.
+var ScriptLexis = endpoint.Lexis{NameQuotes: "\"`[", Commands: "."}
+
 var _ interface {
 	endpoint.Scripter
 	endpoint.FileAssigner
@@ -25,7 +28,7 @@ func (d *Dialect) Client() endpoint.Client {
 	return endpoint.Client{
 		Command: "sqlite3 DATABASE < %s", Begin: "BEGIN",
 		Preamble: ".bail on\nPRAGMA foreign_keys = OFF;\n",
-		Lexis:    endpoint.Lexis{NameQuotes: "\"`[", Commands: "."},
+		Lexis:    ScriptLexis,
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/file/format"
-	"github.com/decantdb/decant/file/internal/statement"
 	"github.com/decantdb/decant/file/store"
+	"github.com/decantdb/decant/internal/statement"
 	"github.com/decantdb/decant/job"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/file/format"
-	"github.com/decantdb/decant/file/internal/statement"
 	"github.com/decantdb/decant/file/store"
+	"github.com/decantdb/decant/internal/statement"
 	"github.com/decantdb/decant/job"
 )
 

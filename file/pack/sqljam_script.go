@@ -10,7 +10,7 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
-	"github.com/decantdb/decant/file/internal/statement"
+	"github.com/decantdb/decant/internal/statement"
 )
 
 // A jamReader sorts the statements of SqlJam's scripts into decant's phases, and gives each what undoes it.

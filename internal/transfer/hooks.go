@@ -2,14 +2,12 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/ledger"
+	"github.com/decantdb/decant/internal/statement"
 )
 
 // The statements of hooks are in no plan, log or report, as they may hold passwords.
@@ -72,26 +70,10 @@ func (r *run) hook(ctx context.Context, section event.Section, position int, sql
 	object := fmt.Sprintf("statement %d of --%s", position+1, section)
 	statements := slices.DeleteFunc([]string{r.dialect.Traits().Enforce, sql}, func(s string) bool { return s == "" })
 	err := r.step(ctx, event.Event{Section: section, Step: "Run --" + string(section), Object: object}, func() (int, error) {
-		return 1, unquoted(r.session.Exec(ctx, statements...), sql)
+		return 1, statement.Unquoted(r.session.Exec(ctx, statements...), sql)
 	})
 	if err != nil {
 		return fmt.Errorf("target: %s: %w", object, err)
 	}
 	return nil
-}
-
-var (
-	maySecrete = regexp.MustCompile(`(?i)password|passwd|identified|secret|token|key\s*=?\s*'`)
-	quotation  = regexp.MustCompile(`(?s)(?: to use| at or)? ?\bnear ['"].*|["'].*`)
-)
-
-// unquoted cuts from a server's error what it quotes of a statement that may hold a password.
-func unquoted(err error, sql string) error {
-	if err == nil || passing(err) || !maySecrete.MatchString(sql) || errors.Is(err, context.Canceled) {
-		return err
-	}
-	if cut := quotation.ReplaceAllString(err.Error(), ""); cut != err.Error() {
-		return errors.New(strings.TrimSpace(cut + " (the rest is left out, as it may quote a password)"))
-	}
-	return err
 }

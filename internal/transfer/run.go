@@ -26,6 +26,9 @@ type Options struct {
 	Password func(address string) (string, error)
 	// Transaction stands in for the job's Target, and makes it Atomic. Its owner commits.
 	Transaction endpoint.Target
+	// Settings and ReadOnly are only for a connection that runs the user's own statements.
+	Settings []string
+	ReadOnly bool
 	// Source and Sink stand in for the job's Source and Target, where that side is in this process.
 	Source, Sink *endpoint.Address
 }

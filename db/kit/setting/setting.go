@@ -17,6 +17,8 @@ type Side string
 const (
 	Source Side = "--source-set"
 	Target Side = "--target-set"
+	// Console is the one connection that runs the user's own statements.
+	Console Side = "--set"
 )
 
 // Reasons that several engines have.
