@@ -21,6 +21,12 @@ type Target interface {
 	Close() error
 }
 
+// A Foreseer is a Target that is made by its first write, in a form that depends on what it is to hold.
+type Foreseer interface {
+	// Foresee comes before that write. source may be nil, and sql is all other SQL of the job, whole or in part.
+	Foresee(source *catalog.Catalog, sql []string)
+}
+
 // A WriteRequest says where rows go.
 type WriteRequest struct {
 	Table *catalog.Table

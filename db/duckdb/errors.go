@@ -61,6 +61,8 @@ func (c *conn) classify(ctx context.Context, class, message string) error {
 		return refused
 	case class == "TransactionContext" && strings.Contains(strings.ToLower(message), "conflict"):
 		return endpoint.Mark(err, endpoint.ErrConflict)
+	case strings.Contains(message, "storage version"):
+		return fmt.Errorf("%w; decant upgrades no file, so copy to a new one, for which --target-set %s=latest gives the newest format", err, formatSetting)
 	case denied.MatchString(message):
 		return endpoint.Mark(err, endpoint.ErrDenied)
 	case objectExists.MatchString(message):

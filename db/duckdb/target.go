@@ -34,10 +34,12 @@ type target struct {
 	conn *conn
 	// missing means that conn is to an empty database in memory; made that the file is this target's work.
 	missing, made bool
+	// storage is the format that a missing file will get, unless a setting names one.
+	storage string
 }
 
 func openTarget(ctx context.Context, a endpoint.Address) (_ endpoint.Target, err error) {
-	t := &target{path: a.Path}
+	t := &target{path: a.Path, storage: duckdb.OldestStorage}
 	t.Calls = t.transact
 	if t.settings, err = setting.Target.Check(a.Settings, refused); err != nil {
 		return nil, err
@@ -54,18 +56,14 @@ func openTarget(ctx context.Context, a endpoint.Address) (_ endpoint.Target, err
 			return nil, err
 		}
 	}
-	if t.conn, err = t.open(ctx, path); err != nil {
+	if t.conn, err = t.open(ctx, path, ""); err != nil {
 		return nil, err
 	}
 	t.engine = t.conn.file.engine
 	return t, nil
 }
 
-func (t *target) open(ctx context.Context, path string) (*conn, error) {
-	var format string
-	if at := slices.IndexFunc(t.settings, func(s endpoint.Setting) bool { return s.Name == formatSetting }); at >= 0 && t.missing && path != "" {
-		format = t.settings[at].Value
-	}
+func (t *target) open(ctx context.Context, path, format string) (*conn, error) {
 	f, err := openFile(ctx, path, true, format)
 	if err != nil {
 		return nil, err
@@ -77,6 +75,13 @@ func (t *target) open(ctx context.Context, path string) (*conn, error) {
 	return c, err
 }
 
+// Foresee is endpoint.Foreseer. DuckDB's own default is its newest format, which no earlier release can open.
+func (t *target) Foresee(source *catalog.Catalog, sql []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.storage = duckdb.StorageFor(source, sql)
+}
+
 // create makes the file. DuckDB takes an empty one for damaged.
 func (t *target) create(ctx context.Context) error {
 	if info, err := os.Stat(t.path); err == nil && info.Size() == 0 {
@@ -84,7 +89,10 @@ func (t *target) create(ctx context.Context) error {
 			return err
 		}
 	}
-	c, err := t.open(ctx, t.path)
+	if at := slices.IndexFunc(t.settings, func(s endpoint.Setting) bool { return s.Name == formatSetting }); at >= 0 {
+		t.storage = t.settings[at].Value
+	}
+	c, err := t.open(ctx, t.path, t.storage)
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,7 @@ func (r *run) readCatalogs(ctx context.Context) error {
 		if r.sink != nil {
 			return len(in.Source.Tables), r.startExport()
 		}
+		r.foresee(nil)
 		if r.planner, err = plan.New(*in); err != nil {
 			return 0, err
 		}
@@ -77,6 +78,17 @@ func (r *run) readCatalogs(ctx context.Context) error {
 		}
 		return len(in.Source.Tables), r.inspect(ctx)
 	})
+}
+
+// foresee tells a target what is coming, before even the hooks have run.
+func (r *run) foresee(script []endpoint.Statement) {
+	if target, ok := r.target.(endpoint.Foreseer); ok {
+		sql := slices.Concat(r.job.Before, r.job.After, r.job.Casts)
+		for _, s := range script {
+			sql = append(sql, s.SQL...)
+		}
+		target.Foresee(r.inputs.Source, sql)
+	}
 }
 
 // places tell where a job writes.

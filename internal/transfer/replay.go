@@ -30,6 +30,7 @@ func (r *run) readScript(ctx context.Context, source endpoint.Replayable) error 
 		if err != nil {
 			return 0, onSide("source", r.sourceAddress, err)
 		}
+		r.foresee(script.Statements)
 		r.replay = &plan.Replay{Inputs: r.inputs, Script: script}
 		if err := r.replay.Check(); err != nil {
 			return 0, err

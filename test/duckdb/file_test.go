@@ -50,11 +50,11 @@ func TestSettings(t *testing.T) {
 	t.Parallel()
 	source, target := duck.New(t, oneRow), duck.New(t, "")
 	mustCopy(t, source.URL, target.URL, decant.Job{
-		TargetSettings: []string{"storage_compatibility_version=v1.0.0", "memory_limit=300MiB"}, Before: []string{"SET TimeZone = 'Asia/Tokyo'"},
+		TargetSettings: []string{"storage_compatibility_version=v1.2.0", "memory_limit=300MiB"}, Before: []string{"SET TimeZone = 'Asia/Tokyo'"},
 		After: []string{"CREATE TABLE seen AS SELECT current_setting('TimeZone'), current_setting('memory_limit')", "CHECKPOINT"},
 	})
 	expect(t, target, "FROM seen", "UTC|300.0 MiB")
-	expect(t, target, "SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal", "v1.0.0+")
+	expect(t, target, "SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal", "v1.2.0+")
 	_, err := tryCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Skip, Before: []string{"SET autoload_known_extensions = true"}})
 	wantError(t, err, "extension")
 }
@@ -68,4 +68,30 @@ func TestBigRows(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, target, "SELECT count(*), count(DISTINCT i), sum(strlen(v)) >> 20 FROM t", "6000|6000|151")
+}
+
+func TestOldestFormatThatHoldsTheCopy(t *testing.T) {
+	t.Parallel()
+	const version = "SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal"
+	for script, want := range map[string]string{
+		`CREATE TABLE u ("trigger" STRUCT(a int), b ENUM('variant'))`:                                 "v1.0.0+",
+		"CREATE MACRO m(a int) AS a + 1":                                                              "v1.4.0+",
+		"CREATE TABLE u (v STRUCT(v VARIANT)[])":                                                      "v1.5.0+",
+		"CREATE TABLE u (g GEOMETRY('OGC:CRS84'))":                                                    "v1.5.0+",
+		"CREATE TABLE u (a TUPLE(int, int))":                                                          "v2.0.0+",
+		"CREATE TABLE u (a TIMESTAMPTZ_NS)":                                                           "v2.0.0+",
+		"CREATE TABLE u (n int); CREATE TRIGGER g AFTER INSERT ON t FOR EACH STATEMENT DELETE FROM u": "v2.0.0+",
+	} {
+		source, copied, hooked := duck.New(t, oneRow+";"+script), duck.New(t, ""), duck.New(t, "")
+		mustCopy(t, source.URL, copied.URL, decant.Job{Atomic: true})
+		expect(t, copied, version, want)
+		mustCopy(t, duck.New(t, oneRow).URL, hooked.URL, decant.Job{After: []string{script}})
+		expect(t, hooked, version, want)
+	}
+
+	old := duck.New(t, "")
+	mustCopy(t, duck.New(t, oneRow).URL, old.URL, decant.Job{})
+	_, err := tryCopy(t, duck.New(t, "CREATE TABLE u (v VARIANT)").URL, old.URL, decant.Job{})
+	wantError(t, err, "VARIANT", "copy to a new one")
+	expect(t, old, version, "v1.0.0+")
 }
