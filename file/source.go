@@ -70,7 +70,7 @@ func (s *source) groups(where string, o job.FileOptions) []store.Group {
 		}
 	}
 	// Spark and its kin write one table as a folder of numbered parts.
-	if len(groups) > 0 && store.IsFolder(where) && !slices.ContainsFunc(groups, func(g store.Group) bool { return !strings.HasPrefix(g.Name, "part-") }) {
+	if len(groups) > 0 && store.IsFolder(where) && !slices.ContainsFunc(groups, func(g store.Group) bool { return !strings.HasPrefix(g.Name, "part-") || g.Partitions != nil }) {
 		name := base(where)
 		whole := store.Group{Name: strings.TrimSuffix(name, filepath.Ext(name))}
 		for _, g := range groups {
@@ -100,6 +100,9 @@ func (s *source) open(ctx context.Context, groups []store.Group, o job.FileOptio
 			versions = append(versions, part.Name(), part.Version())
 		}
 		for _, t := range tables {
+			if err := addPartitions(t, g); err != nil {
+				return err
+			}
 			described := t.Describe()
 			if other, taken := origins[described.Name]; taken {
 				return fmt.Errorf("%s and %s both have a table named %s: copy them one at a time, or as the parts of one table with a glob", other, g.Parts[0].Name(), described.Name)

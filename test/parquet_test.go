@@ -221,3 +221,21 @@ func TestParquetSamples(t *testing.T) {
 		})
 	}
 }
+
+func TestPartitionFoldersBecomeColumns(t *testing.T) {
+	t.Parallel()
+	folder := filepath.ToSlash(t.TempDir()) + "/env=prod/"
+	putFile(t, folder+"trips/_SUCCESS", "")
+	const rows = "FROM (VALUES (1, 2024, 'a/b c+é', '01', DATE '2024-02-29'), (2, 2025, NULL, '02', NULL), (3, NULL, '', '10', NULL)) v(id, year, place, month, day)"
+	duckdbClient(t, fmt.Sprintf(`COPY (%[1]s) TO '%[2]strips' (FORMAT parquet, PARTITION_BY (year, place, month, day), OVERWRITE_OR_IGNORE);
+		COPY (%[1]s) TO '%[2]stext' (FORMAT csv, PARTITION_BY year)`, rows, folder))
+	for _, source := range []string{"trips", "trips/*/*/*/*/*.parquet"} {
+		target := testdb.New(t, testdb.SQLite)
+		copyAndVerify(t, folder+source, target.URL, decant.Job{})
+		expect(t, target, "SELECT *, typeof(year) FROM trips ORDER BY id",
+			"1|2024|a/b c+é|01|2024-02-29|integer", "2|2025|NULL|02|NULL|integer", "3|NULL||10|NULL|null")
+	}
+	_, err := tryMove(t, folder+"text/", testdb.New(t, testdb.SQLite).URL, decant.Job{})
+	wantError(t, err, `column "year"`, "name one such folder")
+	mustMove(t, folder+"text/year=2025/", testdb.New(t, testdb.SQLite).URL, decant.Job{})
+}

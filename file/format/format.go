@@ -67,6 +67,12 @@ type Settler interface {
 	Settle(ctx context.Context, wanted []batch.Field, readers int) ([]*catalog.Profile, error)
 }
 
+// A Partitioned is a Table that can have columns which are not in its files: see store.Partition.
+type Partitioned interface {
+	// AddColumn takes the column's value in each part, as canonical text or nil for NULL. It comes before any Read.
+	AddColumn(c *catalog.Column, values []*string)
+}
+
 // A Caveater is a Table with something to say about how its files were understood, such as lines above the header that were left out.
 type Caveater interface {
 	Caveats() []string

@@ -10,6 +10,7 @@ import (
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/file/store"
 	"github.com/decantdb/decant/job"
+	"github.com/decantdb/decant/value"
 )
 
 // readAheadBytes is what all columns together read of a file at a time, where their pages are smaller.
@@ -19,6 +20,8 @@ const readAheadBytes = 2 << 20
 type span struct {
 	object   store.Object
 	from, to int
+	// constants are the columns that its folders give it: canonical text, or nil for NULL.
+	constants map[string]*string
 }
 
 // A reader holds one page of each leaf column at a time.
@@ -34,15 +37,30 @@ type reader struct {
 	group, to int
 	rows      int64
 	columns   []columnReader
+	constants []constant
 	cursors   []*cursor
 	err       error
 }
 
 type columnReader struct {
 	*node
+	into *batch.Column
 	// A scalar has a cursor, and any other column is nested.
 	cursor *cursor
 	nested *assembler
+}
+
+// A constant is a column with one value, the cell of from, in all rows of a file.
+type constant struct{ into, from *batch.Column }
+
+func newConstant(into *batch.Column, text *string) constant {
+	from := batch.NewColumn(into.Field)
+	if text == nil {
+		from.AppendNull()
+	} else if err := value.ParserOf(into.Type)(from, []byte(*text)); err != nil {
+		from.AppendBad(*text, err)
+	}
+	return constant{into, from}
 }
 
 func readBack(ctx context.Context, object store.Object, stored []batch.Field, request endpoint.ReadRequest, _ job.FileOptions) (endpoint.Reader, error) {
@@ -71,18 +89,22 @@ func (f *file) readAll(ctx context.Context, stored []batch.Field, request endpoi
 		}
 	}
 	r := &reader{ctx: ctx, batch: request.NewBatch(), borrowed: true}
-	return r, r.enter(f, 0, len(f.footer.RowGroups))
+	return r, r.enter(f, span{to: len(f.footer.RowGroups)})
 }
 
 // enter goes on to some row groups of a file.
-func (r *reader) enter(f *file, from, to int) error {
-	r.file, r.group, r.to = f, from, to
-	r.columns = nil
-	if to > len(f.footer.RowGroups) {
+func (r *reader) enter(f *file, s span) error {
+	r.file, r.group, r.to = f, s.from, s.to
+	r.columns, r.constants = nil, nil
+	if s.to > len(f.footer.RowGroups) {
 		return fmt.Errorf("%s has changed", f.name)
 	}
 	for _, field := range r.batch.Columns {
-		c := columnReader{node: f.column(field.Name)}
+		if text, ok := s.constants[field.Name]; ok {
+			r.constants = append(r.constants, newConstant(field, text))
+			continue
+		}
+		c := columnReader{node: f.column(field.Name), into: field}
 		switch {
 		case c.node == nil:
 			return fmt.Errorf("%s: column %q %w", f.name, field.Name, endpoint.ErrMissing)
@@ -131,7 +153,7 @@ func (r *reader) nextFile() error {
 	if err != nil {
 		return err
 	}
-	return r.enter(f, next.from, next.to)
+	return r.enter(f, next)
 }
 
 // readGroup reads until the batch is full or a row group ends.
@@ -143,9 +165,12 @@ func (r *reader) readGroup() (err error) {
 		}
 	}
 	for b := r.batch; r.rows > 0 && !b.Full(); r.rows-- {
-		row := 0
-		for i, c := range r.columns {
-			size, err := r.readCell(c, b.Columns[i])
+		row := 8 * len(r.constants)
+		for _, c := range r.constants {
+			c.into.AppendCells(c.from, 0, 1)
+		}
+		for _, c := range r.columns {
+			size, err := c.read()
 			if err != nil {
 				return fmt.Errorf("row group %d, column %q: %w", r.group, c.name, err)
 			}
@@ -163,16 +188,16 @@ func (r *reader) readGroup() (err error) {
 	return nil
 }
 
-func (r *reader) readCell(c columnReader, into *batch.Column) (size int, _ error) {
+func (c columnReader) read() (size int, _ error) {
 	if c.nested != nil {
-		return c.nested.read(into)
+		return c.nested.read(c.into)
 	}
 	n, b, ok := c.cursor.take()
 	if !ok {
-		into.AppendNull()
+		c.into.AppendNull()
 		return 0, c.cursor.err
 	}
-	c.decode(into, n, b)
+	c.decode(c.into, n, b)
 	return max(len(b), 8), nil
 }
 

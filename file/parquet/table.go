@@ -33,7 +33,7 @@ func open(ctx context.Context, name string, parts []store.Object, _ job.FileOpti
 		if err := t.addColumns(f); err != nil {
 			return nil, fmt.Errorf("%s does not have the columns of %s: %w", f.name, parts[0].Name(), err)
 		}
-		t.parts = append(t.parts, span{part, 0, len(f.footer.RowGroups)})
+		t.parts = append(t.parts, span{part, 0, len(f.footer.RowGroups), map[string]*string{}})
 		t.described.Rows += f.footer.NumRows
 		for _, group := range f.footer.RowGroups {
 			size := min(max(group.TotalByteSize, 1), 1<<40)
@@ -71,6 +71,14 @@ func (t *table) addColumns(f *file) error {
 
 func (t *table) Describe() *catalog.Table { return t.described }
 
+// AddColumn is format.Partitioned.
+func (t *table) AddColumn(c *catalog.Column, values []*string) {
+	t.described.Columns = append(t.described.Columns, c)
+	for i, part := range t.parts {
+		part.constants[c.Name] = values[i]
+	}
+}
+
 // Split cuts between row groups.
 func (t *table) Split(_ context.Context, chunks int) (cut []endpoint.Chunk, _ error) {
 	share := t.described.Bytes / int64(max(chunks, 1))
@@ -102,7 +110,7 @@ func (t *table) Read(ctx context.Context, request endpoint.ReadRequest) (endpoin
 	r, first := &reader{ctx: ctx, batch: request.NewBatch()}, 0
 	for _, part := range t.parts {
 		if from, to := max(bounds[0]-first, 0), min(bounds[1]-first, part.to); from < to {
-			r.spans = append(r.spans, span{part.object, from, to})
+			r.spans = append(r.spans, span{part.object, from, to, part.constants})
 		}
 		first += part.to
 	}

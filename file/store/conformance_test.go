@@ -288,11 +288,11 @@ func TestFind(t *testing.T) {
 		for where, want := range map[string]string{
 			"sales_2.csv.gz": "sales_2=2", "sales_*": "sales=1,2,10", "sales_?.csv": "sales_1=1", "*.csv": "sales=1,10", "odd[1].tsv": "odd[1]=odd",
 			"odd[0-9].tsv": "odd1=plain", "all.zip": "a=a b=b", "trips/*/*.csv": "trips=t1,t2", ".hid*": ".hidden=no",
-			"": "a=a b=b odd1=plain odd[1]=odd sales_1=1 sales_2=2 sales_10=10",
+			"": "a=a b=b odd1=plain odd[1]=odd sales_1=1 sales_2=2 sales_10=10", "trips/": "trips=t1,t2",
 		} {
 			finds(t, p.at(where), want)
 		}
-		for _, where := range []string{"none.csv", "none*.csv", "none/", "trips/"} {
+		for _, where := range []string{"none.csv", "none*.csv", "none/"} {
 			_, err := found(t, p.at(where))
 			fails(t, err, fs.ErrNotExist, where)
 		}

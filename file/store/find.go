@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -21,6 +22,8 @@ type Group struct {
 	Name string
 	// Parts are unpacked, and in order.
 	Parts []Object
+	// Partitions, unless it is nil, has those of each part that the address does not spell out.
+	Partitions [][]Partition
 }
 
 // Found is what lies at an address. Its Objects can be read until it is closed.
@@ -42,7 +45,8 @@ func (f *Found) Close() error {
 }
 
 // Find returns the files at an address, of which there is at least one. A file, a glob and Stdin are one Group. A zip archive has
-// one for each member, and a folder one for each file directly in it. maxUnpacked limits each compressed file; 0 goes by its size.
+// one for each member, and a folder one for each file directly in it and one for all in its partitions.
+// maxUnpacked limits each compressed file; 0 goes by its size.
 func Find(ctx context.Context, where string, maxUnpacked int64) (*Found, error) {
 	f := &Found{maxUnpacked: maxUnpacked}
 	var err error
@@ -80,21 +84,32 @@ func (f *Found) local(ctx context.Context, where string) error {
 	case !info.IsDir():
 		return f.stream(ctx, where, func() (io.ReadCloser, error) { return os.Open(where) })
 	}
-	entries, err := os.ReadDir(where)
-	if err != nil {
-		return failure(where, err)
-	}
-	var names []string
-	for _, e := range entries {
-		if !aside(e.Name()) {
-			names = append(names, filepath.Join(where, e.Name()))
-		}
-	}
-	files, err := regular(names)
+	direct, below, err := listFolder(where)
 	if err != nil {
 		return err
 	}
-	return f.each(ctx, files...)
+	files, err := regular(direct)
+	if err == nil {
+		err = f.each(ctx, files...)
+	}
+	if err == nil {
+		files, err = regular(below)
+	}
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	return f.together(ctx, where, absolute(where), files, func(file Object) int {
+		within, _ := filepath.Rel(where, file.Name())
+		return strings.Count(filepath.ToSlash(within), "/")
+	})
+}
+
+// absolute gives a local folder its whole name, with slashes.
+func absolute(folder string) string {
+	if whole, err := filepath.Abs(folder); err == nil {
+		folder = whole
+	}
+	return filepath.ToSlash(folder)
 }
 
 func (f *Found) glob(ctx context.Context, pattern string) error {
@@ -108,10 +123,8 @@ func (f *Found) glob(ctx context.Context, pattern string) error {
 		return err
 	}
 	folder, _ := filepath.Split(pattern[:strings.IndexAny(pattern, wildcards)])
-	if absolute, err := filepath.Abs(folder); err == nil {
-		folder = absolute
-	}
-	return f.together(ctx, pattern, filepath.ToSlash(folder), files)
+	depth := strings.Count(filepath.ToSlash(filepath.Clean(pattern[len(folder):])), "/")
+	return f.together(ctx, pattern, absolute(folder), files, func(Object) int { return depth })
 }
 
 // unasked reports whether a wildcard has matched a name that is aside, such as that of an unfinished export.
@@ -167,20 +180,32 @@ func (f *Found) remote(ctx context.Context, a address) error {
 	if _, err := path.Match(pattern, ""); err != nil {
 		return job.Usagef("%s is no file, and no valid pattern", a)
 	}
-	listed, err := bucket.Objects(ctx, start, !isFolder && strings.Contains(pattern, "/"))
+	depths := map[string]int{}
+	list := func(deep bool, wanted func(name string) bool) (files []Object, _ error) {
+		listed, err := bucket.Objects(ctx, start, deep)
+		for _, name := range slices.SortedFunc(maps.Keys(listed), natural) {
+			if o := listed[name]; wanted(name) {
+				files, depths[o.Name()] = append(files, o), strings.Count(name, "/")
+			}
+		}
+		return files, err
+	}
+	files, err := list(!isFolder && strings.Contains(pattern, "/"), func(name string) bool {
+		match, _ := path.Match(pattern, name)
+		return match && !unasked(pattern, name)
+	})
+	if err == nil && isFolder {
+		// To list all that is below a folder may take long.
+		if len(files) > 0 {
+			return f.each(ctx, files...)
+		} else if files, err = list(true, inPartitions); len(files) == 0 {
+			return err
+		}
+	}
 	if err != nil {
 		return err
 	}
-	var files []Object
-	for _, name := range slices.SortedFunc(maps.Keys(listed), natural) {
-		if match, _ := path.Match(pattern, name); match && !unasked(pattern, name) {
-			files = append(files, listed[name])
-		}
-	}
-	if isFolder {
-		return f.each(ctx, files...)
-	}
-	return f.together(ctx, a.String(), a.host+"/"+prefix, files)
+	return f.together(ctx, a.String(), a.host+"/"+prefix, files, func(file Object) int { return depths[file.Name()] })
 }
 
 var escapeGlob = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)
@@ -198,25 +223,33 @@ func (f *Found) each(ctx context.Context, files ...Object) error {
 func (f *Found) add(ctx context.Context, file Object, packing string) error {
 	parts, err := contents(ctx, file, packing, f.maxUnpacked)
 	for _, p := range parts {
-		f.Groups = append(f.Groups, Group{stem(p.Base()), []Object{p}})
+		f.Groups = append(f.Groups, Group{Name: stem(p.Base()), Parts: []Object{p}})
 	}
 	return err
 }
 
-// together makes one Group of the files that a pattern has matched below a folder.
-func (f *Found) together(ctx context.Context, pattern, folder string, files []Object) error {
-	var parts []Object
+// together makes one Group of the files that a pattern has matched below a folder. depth counts the folders between that and a file.
+func (f *Found) together(ctx context.Context, pattern, folder string, files []Object, depth func(Object) int) error {
+	var g Group
 	for _, file := range files {
 		inner, err := contents(ctx, file, packing(file.Name()), f.maxUnpacked)
 		if err != nil {
 			return err
 		}
-		parts = append(parts, inner...)
+		for _, part := range inner {
+			g.Parts, g.Partitions = append(g.Parts, part), append(g.Partitions, partitionsOf(file.Name(), depth(file)))
+		}
 	}
-	if len(parts) == 0 {
+	if len(g.Parts) == 0 {
 		return missing("no file matches %s", pattern)
 	}
-	f.Groups = []Group{{commonName(parts, strings.Trim(path.Base(folder), "/.")), parts}}
+	name := strings.Trim(path.Base(folder), "/.")
+	if slices.ContainsFunc(g.Partitions, func(p []Partition) bool { return p != nil }) {
+		g.Name = cmp.Or(stem(name), "data")
+	} else {
+		g.Name, g.Partitions = commonName(g.Parts, name), nil
+	}
+	f.Groups = append(f.Groups, g)
 	return nil
 }
 
