@@ -3,6 +3,8 @@
 package duckdb
 
 import (
+	"strconv"
+
 	capi "github.com/duckdb/duckdb-go-bindings"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -39,19 +41,18 @@ func arrayPrinter(elem catalog.Type) printer {
 			switch {
 			case items.null(i):
 				return append(dst, "NULL"...)
+			case elem.Kind == catalog.Bool:
+				return append(dst, items.bytes(i)[0])
+			case elem.Kind == catalog.Float:
+				number, err := strconv.ParseFloat(string(items.bytes(i)), elem.Width)
+				if err != nil { // -nan
+					return appendNumber(dst, items.bytes(i))
+				}
+				return value.AppendFloatElement(dst, number, elem.Width)
 			case elem.Numeric():
 				return appendNumber(dst, items.bytes(i))
-			case elem.Kind != catalog.Text:
-				return append(dst, items.bytes(i)...)
 			}
-			dst = append(dst, '"')
-			for _, b := range items.bytes(i) {
-				if b == '"' || b == '\\' {
-					dst = append(dst, '\\')
-				}
-				dst = append(dst, b)
-			}
-			return append(dst, '"')
+			return value.AppendElement(dst, items.bytes(i))
 		}), '}')
 	}
 }
