@@ -39,6 +39,8 @@ type Limit struct {
 type Field struct {
 	Name string       `json:"name"`
 	Type catalog.Type `json:"type"`
+	// NotNull promises a file's writer that no cell is NULL.
+	NotNull bool `json:"notNull,omitempty"`
 }
 
 // A Batch is some rows of a table. All its columns are equally long.

@@ -239,3 +239,23 @@ func TestPartitionFoldersBecomeColumns(t *testing.T) {
 	wantError(t, err, `column "year"`, "name one such folder")
 	mustMove(t, folder+"text/year=2025/", testdb.New(t, testdb.SQLite).URL, decant.Job{})
 }
+
+func TestPackagesHaveListsAndRequiredColumns(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.Postgres, `CREATE TABLE t (id int PRIMARY KEY, tags text[] NOT NULL, prices numeric(5,2)[], total numeric(5,2) NOT NULL, spans interval[]);
+		INSERT INTO t VALUES (1, '{a,"b c",NULL}', '{1.50}', 1, '{P1D}'), (2, '{{a},{b}}', '{NaN}', 'NaN', NULL), (3, '[0:0]={a}', '{}', 2, NULL)`)
+	folder, back := newPackage(t), testdb.New(t, testdb.Postgres)
+	copyAndVerify(t, source.URL, folder, decant.Job{})
+	part := "'" + folder + "data/t.parquet'"
+	equal(t, "rows", duckdbClient(t, "SELECT tags[2], prices[1] + 1, typeof(spans) FROM "+part+" ORDER BY id"), []string{"b c|2.50|VARCHAR", "NULL|NULL|VARCHAR", "NULL|NULL|VARCHAR"})
+	const required = "SELECT name FROM parquet_schema(%s) WHERE repetition_type = 'REQUIRED' AND type IS NOT NULL"
+	equal(t, "required", duckdbClient(t, fmt.Sprintf(required, part)), []string{"id"})
+	copyAndVerify(t, folder, back.URL, decant.Job{})
+	expect(t, back, "SELECT * FROM t ORDER BY id", source.Query(t, "SELECT * FROM t ORDER BY id")...)
+
+	// Rows that may be NULL make the column optional.
+	file := filepath.Join(t.TempDir(), "t.parquet")
+	copyAndVerify(t, database(t, testdb.Postgres, "CREATE TABLE t (a int NOT NULL, b bool NOT NULL); INSERT INTO t VALUES (1, true)").URL, file, decant.Job{})
+	copyAndVerify(t, database(t, testdb.Postgres, "CREATE TABLE t (a int, b bool NOT NULL); INSERT INTO t VALUES (NULL, false)").URL, file, decant.Job{IfExists: job.Append})
+	equal(t, "appended", duckdbClient(t, "FROM '"+file+"';"+fmt.Sprintf(required, "'"+file+"'")), []string{"1|true", "NULL|false", "b"})
+}

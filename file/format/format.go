@@ -42,6 +42,9 @@ type Format struct {
 	// names that for people. note says how the values then differ, if they do. p is nil unless WantsProfile asked for it.
 	Hold         func(t catalog.Type, p *catalog.Profile, o job.FileOptions) (held catalog.Type, note string)
 	WantsProfile func(t catalog.Type) bool
+	// Narrow, if set, may choose for a package a type that serves other programs better than t, but holds only the cells that fit.
+	// fits is nil if it keeps t, and is not safe for concurrent use.
+	Narrow func(t catalog.Type) (narrow catalog.Type, fits func(cell []byte) bool)
 	// NewWriter starts a file. If old is not nil, the file starts with all that old has, and goes on in its way.
 	NewWriter func(ctx context.Context, w io.Writer, old store.Object, o job.FileOptions) (Writer, error)
 	// ReadBack reads, without guessing anything, a table that a Writer was given with the same options. stored are the Fields that it

@@ -48,6 +48,10 @@ func (t *typing) MapColumns(columns []endpoint.ColumnRequest, _ []endpoint.Key) 
 		own := Plain(c.Column.Type)
 		held, note := t.format.Hold(own, c.Profile, t.options)
 		if mappings[i] = (endpoint.Mapping{Type: held, Note: note}); t.archive {
+			if t.format.Narrow != nil {
+				narrow, _ := t.format.Narrow(own)
+				held, _ = t.format.Hold(narrow, nil, t.options)
+			}
 			own.Native = held.Native
 			mappings[i] = endpoint.Mapping{Type: own}
 		}

@@ -29,19 +29,29 @@ type cell struct {
 
 // A cellSieve takes those values out of batches.
 type cellSieve struct {
-	// lacks holds, for each column, the unusual values to take out.
-	lacks   []catalog.Holds
-	cleaned []*batch.Column
-	found   []cell
+	// fields are those that the parts are written with.
+	fields []batch.Field
+	// For each column, zeroDates means that its flaws are taken out, and fits, if set, tells the other cells that stay.
+	zeroDates []bool
+	fits      []func(cell []byte) bool
+	cleaned   []*batch.Column
+	found     []cell
 }
 
 func newCellSieve(f *format.Format, fields []batch.Field, o job.FileOptions) *cellSieve {
-	s := &cellSieve{lacks: make([]catalog.Holds, len(fields)), cleaned: make([]*batch.Column, len(fields))}
-	for i, field := range fields {
+	n := len(fields)
+	s := &cellSieve{fields: slices.Clone(fields), zeroDates: make([]bool, n), fits: make([]func([]byte) bool, n), cleaned: make([]*batch.Column, n)}
+	for i := range s.fields {
+		field := &s.fields[i]
 		held, _ := f.Hold(field.Type, nil, o)
-		if s.lacks[i] = field.Type.Holds &^ held.Holds; field.Type.Kind != catalog.Decimal {
-			s.lacks[i] &^= catalog.NonFinite
+		lacks := field.Type.Holds &^ held.Holds
+		if field.Type.Kind == catalog.Decimal && lacks&catalog.NonFinite != 0 {
+			s.fits[i] = func(cell []byte) bool { return !value.NonFinite(cell) }
+		} else if f.Narrow != nil {
+			field.Type, s.fits[i] = f.Narrow(field.Type)
 		}
+		s.zeroDates[i] = lacks&catalog.ZeroDates != 0
+		field.NotNull = field.NotNull && !s.zeroDates[i] && s.fits[i] == nil
 	}
 	return s
 }
@@ -52,13 +62,13 @@ func (s *cellSieve) sift(b *batch.Batch) (*batch.Batch, []cell) {
 	s.found = s.found[:0]
 	for i, c := range b.Columns {
 		before := len(s.found)
-		if s.lacks[i]&catalog.ZeroDates != 0 {
+		if s.zeroDates[i] {
 			for _, flaw := range c.Flaws {
 				s.found = append(s.found, cell{int64(flaw.Row), c.Name, flaw.Text})
 			}
 		}
-		for row := 0; s.lacks[i]&catalog.NonFinite != 0 && row < c.Len(); row++ {
-			if value.NonFinite(c.Bytes(row)) {
+		for row := 0; s.fits[i] != nil && row < c.Len(); row++ {
+			if !c.IsNull(row) && !s.fits[i](c.Bytes(row)) {
 				s.found = append(s.found, cell{int64(row), c.Name, string(c.Bytes(row))})
 			}
 		}
@@ -191,7 +201,7 @@ func (r *cellReader) restore(b *batch.Batch) (*batch.Batch, error) {
 		if cells := byColumn[c.Name]; cells != nil {
 			columns[i] = batch.NewColumn(c.Field)
 			rebuild(columns[i], c, cells, func(out *batch.Column, text string) {
-				if out.Type.Kind == catalog.Decimal {
+				if out.Type.Kind == catalog.Decimal || out.Type.Kind == catalog.Array {
 					out.AppendBytes([]byte(text))
 				} else {
 					out.AppendFlaw(text)

@@ -43,7 +43,7 @@ func (o *rowsOutput) extension() string {
 	return o.format.Extensions[0]
 }
 
-func (o *rowsOutput) startPart(ctx context.Context, t endpoint.ExportedTable) (_ *writtenPart, err error) {
+func (o *rowsOutput) startPart(ctx context.Context, t endpoint.ExportedTable, fields []batch.Field) (_ *writtenPart, err error) {
 	p := &writtenPart{cells: cellWriter{stage: o.stage}}
 	if p.file, err = o.stage.create(ctx); err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (o *rowsOutput) startPart(ctx context.Context, t endpoint.ExportedTable) (_
 		p.writer, err = o.format.NewWriter(ctx, p.packer, nil, o.options)
 	}
 	if err == nil {
-		err = p.writer.Start(t.Table.Name.Name, t.Fields)
+		err = p.writer.Start(t.Table.Name.Name, fields)
 	}
 	if err != nil {
 		return nil, p.end(err)
@@ -89,19 +89,21 @@ func (o *rowsOutput) Write(ctx context.Context, table, piece int, rows endpoint.
 	var open *writtenPart
 	err = endpoint.Each(rows, func(b *batch.Batch) (err error) {
 		b, odd := sieve.sift(b)
-		for from, to := 0, 0; from < b.Len(); from = to {
+		for from := 0; from < b.Len(); {
 			if open == nil {
-				if open, err = o.startPart(ctx, t); err != nil {
+				if open, err = o.startPart(ctx, t, sieve.fields); err != nil {
 					return err
 				}
 			}
-			if to, err = open.writer.Write(b, from); err != nil {
+			to, err := open.writer.Write(b, from)
+			if err != nil {
 				return err
 			}
 			if odd, err = open.cells.write(ctx, odd, from, to, open.rows); err != nil {
 				return err
 			}
-			if open.rows, written = open.rows+int64(to-from), written+int64(to-from); to < b.Len() {
+			open.rows, written = open.rows+int64(to-from), written+int64(to-from)
+			if from = to; to < b.Len() {
 				parts, err, open = append(parts, open), open.end(nil), nil
 			}
 			if err != nil {
@@ -131,13 +133,14 @@ func (o *rowsOutput) Write(ctx context.Context, table, piece int, rows endpoint.
 func (o *rowsOutput) Commit(ctx context.Context, _ []string) error {
 	var files []*staged
 	for i, t := range o.export.Tables {
+		t.Fields = newCellSieve(o.format, t.Fields, o.options).fields
 		var parts []*writtenPart
 		for _, piece := range slices.Sorted(maps.Keys(o.pieces[i])) {
 			parts = append(parts, o.pieces[i][piece]...)
 		}
 		// A table without rows has a file too, from which other programs learn its columns.
 		if hollow := o.export.Catalog.Tables[i].Hollow; parts == nil && o.export.Only != job.OnlySchema && !hollow && len(t.Fields) > 0 {
-			empty, err := o.startPart(ctx, t)
+			empty, err := o.startPart(ctx, t, t.Fields)
 			if err == nil {
 				err = empty.end(nil)
 			}
@@ -167,8 +170,8 @@ func (o *rowsOutput) describe(t endpoint.ExportedTable, parts []*writtenPart) Ta
 		table.Rows, table.Parts, cells = table.Rows+p.rows, append(table.Parts, part), cells+p.cells.count
 	}
 	if cells > 0 {
-		o.warnings = append(o.warnings, fmt.Sprintf("%s has zero dates or decimals that are not finite (%d in all), which %s cannot hold: "+
-			"an import finds them beside its files, but other programs see NULL", table.Name, cells, o.format.Name))
+		o.warnings = append(o.warnings, fmt.Sprintf("%s has values that %s cannot hold (%d in all), such as a zero date, a decimal NaN or an array of several dimensions: "+
+			"an import finds them beside its files, but other programs see NULL", table.Name, o.format.Name, cells))
 	}
 	return table
 }

@@ -42,13 +42,13 @@ func (f *file) accept(fields []batch.Field) (kept []batch.Field, order []int, _ 
 		if at < 0 {
 			return nil, nil, fmt.Errorf("the new rows lack its column %q", c.name)
 		}
-		added := columnOf(nodeOf("", fields[at].Type), 0, 0, new(int))
+		added := columnOf(nodeOf(fields[at]), 0, 0, new(int))
 		added.retype(fields[at].Type)
 		t, ok := merge(c.typ, added.typ)
 		if !ok {
 			return nil, nil, fmt.Errorf("its column %q is %s, and that of the new rows %s: --cast can change theirs", c.name, describe(c.typ), describe(added.typ))
 		}
-		kept, order = append(kept, batch.Field{Name: c.name, Type: t}), append(order, at)
+		kept, order = append(kept, batch.Field{Name: c.name, Type: t, NotNull: !c.optional && fields[at].NotNull}), append(order, at)
 	}
 	for _, field := range fields {
 		if f.column(field.Name) == nil {

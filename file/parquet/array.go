@@ -60,6 +60,23 @@ func (p *arrayParser) split(array []byte) error {
 	return nil
 }
 
+// join is the reverse of split, as a reader of the file would spell it.
+func (p *arrayParser) join(dst []byte, format value.Formatter) []byte {
+	dst = append(dst, '{')
+	for i := range p.elements.Len() {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		if p.elements.IsNull(i) {
+			dst = append(dst, "NULL"...)
+		} else {
+			p.text = format(p.text[:0], p.elements, i)
+			dst = appendElement(dst, p.text, p.elements.Type.Kind)
+		}
+	}
+	return append(dst, '}')
+}
+
 func (p *arrayParser) unquote(text []byte) (element, rest []byte) {
 	p.text = p.text[:0]
 	for i := 1; i < len(text)-1; i++ {
@@ -82,6 +99,10 @@ func elementFormatter(t catalog.Type) value.Formatter {
 		return func(dst []byte, c *batch.Column, i int) []byte {
 			return hex.AppendEncode(append(dst, `\x`...), c.Bytes(i))
 		}
+	case t.Kind == catalog.Float:
+		return func(dst []byte, c *batch.Column, i int) []byte {
+			return value.AppendFloatElement(dst, c.Float(i), t.Width)
+		}
 	case t.Dated():
 		return func(dst []byte, c *batch.Column, i int) []byte {
 			start := len(dst)
@@ -101,17 +122,10 @@ func elementFormatter(t catalog.Type) value.Formatter {
 	return format
 }
 
-// appendArrayElement appends text, in quotes where an array needs them.
-func appendArrayElement(dst, text []byte) []byte {
-	if len(text) > 0 && !bytes.ContainsAny(text, "{},\"\\ \t\n\r\v\f") && !bytes.EqualFold(text, []byte("NULL")) {
-		return append(dst, text...)
+// appendElement adds the text that elementFormatter gave to an array.
+func appendElement(dst, text []byte, kind catalog.Kind) []byte {
+	if kind == catalog.Bool {
+		return append(dst, text[0])
 	}
-	dst = append(dst, '"')
-	for _, b := range text {
-		if b == '"' || b == '\\' {
-			dst = append(dst, '\\')
-		}
-		dst = append(dst, b)
-	}
-	return append(dst, '"')
+	return value.AppendElement(dst, text)
 }

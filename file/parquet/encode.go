@@ -69,18 +69,23 @@ func formOf(t catalog.Type) form {
 	return form{types.ByteArray, schema.StringLogicalType{}, 4, encodeStrings}
 }
 
-// nodeOf returns a column's part of the schema. Each column and element is optional.
-func nodeOf(name string, t catalog.Type) schema.Node {
+// nodeOf returns a column's part of the schema. Lists and their elements are always optional.
+func nodeOf(field batch.Field) schema.Node {
 	const noID = -1
+	name, t := field.Name, field.Type
 	if isList(t) {
-		items := schema.Must(schema.NewGroupNode("list", pq.Repetitions.Repeated, schema.FieldList{nodeOf("element", *t.Elem)}, noID))
+		items := schema.Must(schema.NewGroupNode("list", pq.Repetitions.Repeated, schema.FieldList{nodeOf(batch.Field{Name: "element", Type: *t.Elem})}, noID))
 		return schema.Must(schema.NewGroupNodeLogical(name, pq.Repetitions.Optional, schema.FieldList{items}, schema.ListLogicalType{}, noID))
 	}
 	f, length := formOf(t), -1
 	if f.physical == pq.Types.FixedLenByteArray {
 		length = f.width
 	}
-	return schema.Must(schema.NewPrimitiveNodeLogical(name, pq.Repetitions.Optional, f.logical, f.physical, length, noID))
+	repetition := pq.Repetitions.Optional
+	if field.NotNull {
+		repetition = pq.Repetitions.Required
+	}
+	return schema.Must(schema.NewPrimitiveNodeLogical(name, repetition, f.logical, f.physical, length, noID))
 }
 
 func encodeBools(dst []byte, c *batch.Column, from, to int) ([]byte, error) {

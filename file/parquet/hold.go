@@ -1,8 +1,11 @@
 package parquet
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
+	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/job"
 )
@@ -80,7 +83,30 @@ func holdArray(t catalog.Type, p *catalog.Profile) (_ catalog.Type, note string)
 	return t, note
 }
 
+// narrow makes a LIST of an array. A value fits if it would be read back as the same text.
+func narrow(t catalog.Type) (_ catalog.Type, fits func(cell []byte) bool) {
+	exact := []catalog.Kind{
+		catalog.Bool, catalog.Int, catalog.Float, catalog.Decimal, catalog.Text, catalog.Enum, catalog.UUID, catalog.JSON, catalog.Bytes,
+		catalog.Date, catalog.Time, catalog.Timestamp, catalog.Instant,
+	}
+	// Only valid UTF-8 could be kept beside the file.
+	if t.Kind != catalog.Array || t.Flat || t.Can(catalog.Malformed) || !slices.Contains(exact, t.Elem.Kind) {
+		return t, nil
+	}
+	t.Flat = true
+	p, encode, format := newArrayParser(*t.Elem), formOf(*t.Elem).encode, elementFormatter(*t.Elem)
+	var scratch []byte
+	return t, func(cell []byte) bool {
+		err := p.split(cell)
+		if err == nil {
+			scratch, err = encode(scratch[:0], p.elements, 0, p.elements.Len())
+		}
+		scratch = p.join(scratch[:0], format)
+		return err == nil && bytes.Equal(scratch, cell)
+	}
+}
+
 // nativeOf names the Parquet type in which values of t are written, as a reader of the file would.
 func nativeOf(t catalog.Type) string {
-	return columnOf(nodeOf("", t), 0, 0, new(int)).typ.Native
+	return columnOf(nodeOf(batch.Field{Type: t}), 0, 0, new(int)).typ.Native
 }

@@ -142,14 +142,10 @@ func (a *assembler) scalar(n *node) (text []byte, ok bool) {
 }
 
 func (a *assembler) appendElement(dst []byte, list *node) []byte {
-	switch text, ok := a.scalar(list.children[0]); {
-	case !ok:
-		return append(dst, "NULL"...)
-	case list.typ.Elem.Kind == catalog.Bool:
-		return append(dst, text[0])
-	default:
-		return appendArrayElement(dst, text)
+	if text, ok := a.scalar(list.children[0]); ok {
+		return appendElement(dst, text, list.typ.Elem.Kind)
 	}
+	return append(dst, "NULL"...)
 }
 
 func (a *assembler) appendJSON(dst []byte, n *node) []byte {

@@ -15,7 +15,7 @@ func init() {
 	format.Register(&format.Format{
 		Name: "parquet", Extensions: []string{".parquet", ".parq"},
 		Writing: []string{"--compression", "--max-file-size"},
-		Open:    open, Hold: hold, WantsProfile: wantsProfile, NewWriter: newWriter, ReadBack: readBack,
+		Open:    open, Hold: hold, WantsProfile: wantsProfile, Narrow: narrow, NewWriter: newWriter, ReadBack: readBack,
 	})
 }
 

@@ -122,7 +122,7 @@ func drawValue(t *rapid.T, edge int) string {
 	case typ.Kind == catalog.Array && typ.Elem.Kind == catalog.Text:
 		var elements []string
 		for _, text := range rapid.SliceOf(rapid.String()).Draw(t, "elements") {
-			elements = append(elements, string(appendArrayElement(nil, []byte(text))))
+			elements = append(elements, string(value.AppendElement(nil, []byte(text))))
 		}
 		return "{" + strings.Join(elements, ",") + "}"
 	}

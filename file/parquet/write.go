@@ -85,7 +85,7 @@ func (w *writer) start(fields []batch.Field) error {
 		if f.Type.Kind == catalog.Dynamic || f.Type.Kind == catalog.Raw {
 			return fmt.Errorf("column %q: Parquet has no type for %s cells", f.Name, f.Type.Kind)
 		}
-		nodes, w.columns, w.order = append(nodes, nodeOf(f.Name, f.Type)), append(w.columns, newColumnWriter(f)), append(w.order, i)
+		nodes, w.columns, w.order = append(nodes, nodeOf(f)), append(w.columns, newColumnWriter(f)), append(w.order, i)
 		w.fixedBytes, w.groupOverhead = w.fixedBytes+int64(len(f.Name))+64, w.groupOverhead+int64(len(f.Name))+192
 	}
 	root, err := schema.NewGroupNode("schema", pq.Repetitions.Required, nodes, -1)

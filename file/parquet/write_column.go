@@ -25,6 +25,8 @@ type columnWriter struct {
 	name string
 	// list is nil unless the column is a LIST, of which form is that of the elements.
 	list *arrayParser
+	// required means that its pages have no levels, as no cell is NULL.
+	required bool
 	// ranged means that its values are signed integers, whose least and greatest go into the footer.
 	ranged bool
 
@@ -44,7 +46,7 @@ type sealed struct {
 }
 
 func newColumnWriter(f batch.Field) *columnWriter {
-	w, t := &columnWriter{name: f.Name}, f.Type
+	w, t := &columnWriter{name: f.Name, required: f.NotNull && !isList(f.Type)}, f.Type
 	if isList(t) {
 		t = *t.Elem
 		w.list = newArrayParser(t)
@@ -88,6 +90,9 @@ func (w *columnWriter) add(c *batch.Column, from, to int) (err error) {
 	if c.Nulls() > 0 {
 		for i := range defs {
 			if c.IsNull(from + i) {
+				if w.required {
+					return errors.New("it is NOT NULL, but has a NULL")
+				}
 				defs[i] = 0
 			}
 		}
@@ -135,7 +140,9 @@ func (w *columnWriter) seal(codec compress.Compression, s *scratch) error {
 	if s.levels = s.levels[:0]; w.list != nil {
 		s.levels, present, defBits = appendLevels(s.levels, w.reps, 1), element, 2
 	}
-	s.levels = appendLevels(s.levels, w.defs, defBits)
+	if !w.required {
+		s.levels = appendLevels(s.levels, w.defs, defBits)
+	}
 	if w.physical == pq.Types.Boolean {
 		w.values = appendBits(w.values[:0], w.values, 1)
 	} else if w.ranged {

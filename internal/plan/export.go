@@ -46,6 +46,7 @@ func (p *Exporter) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 	p.chooseTypes()
 	for _, t := range p.tables {
 		for _, c := range t.columns {
+			c.dst.NotNull = c.neverNull()
 			if !p.Job.Omits(job.IdentityValues) || c.src.Identity == nil {
 				t.dst.Columns = append(t.dst.Columns, c.dst)
 			} else if c.dst.Identity = c.src.Identity; p.Archive {
@@ -68,6 +69,11 @@ func (p *Exporter) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 func (c *column) filled() bool {
 	keyed := c.table.src.PrimaryKey() != nil && slices.Contains(c.table.src.PrimaryKey().Columns(), c.src.Name)
 	return c.transforms() == nil && (c.src.NotNull || keyed && c.src.Type.Kind == catalog.Int || c.profile != nil && !c.profile.Nulls)
+}
+
+// neverNull reports whether a file can promise that the column has no NULL. A view or a domain may break its word, and a cast or a zero date may make one.
+func (c *column) neverNull() bool {
+	return c.src.NotNull && !c.src.FromType.NotNull && !c.table.src.View && c.rule == nil && !c.src.Type.Can(catalog.ZeroDates)
 }
 
 // CompareWith makes the plan of an export that of a comparison with what the files hold.
@@ -95,7 +101,11 @@ func (p *Plan) CompareWith(stored *catalog.Catalog, mode job.IfExists) {
 // Exported describes the tables of a plan for a Sink.
 func (p *Plan) Exported() (tables []endpoint.ExportedTable) {
 	for _, t := range p.Tables {
-		tables = append(tables, endpoint.ExportedTable{Table: t.Into, Fields: t.Load.WriteFields(), Key: slices.Clone(t.Key), NullRows: t.NullRows})
+		fields := t.Load.WriteFields()
+		for i, s := range t.Load.Columns {
+			fields[i].NotNull = s.NotNull && !s.Relax
+		}
+		tables = append(tables, endpoint.ExportedTable{Table: t.Into, Fields: fields, Key: slices.Clone(t.Key), NullRows: t.NullRows})
 	}
 	return tables
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/decantdb/decant"
 	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/testdb"
 )

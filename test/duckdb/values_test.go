@@ -4,6 +4,7 @@ package duckdb
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -188,4 +189,18 @@ func TestZeroDates(t *testing.T) {
 	target := duck.New(t, "")
 	mustCopy(t, source.URL, target.URL, decant.Job{Atomic: true})
 	expect(t, target, "SELECT sql FROM duckdb_tables()", "CREATE TABLE t(zero DATE, sound DATE NOT NULL);")
+}
+
+func TestListsStayListsInFiles(t *testing.T) {
+	t.Parallel()
+	source := duck.New(t, `CREATE TABLE t AS SELECT [true, NULL] AS b, ['a', 'b c', 'null'] AS s, [1, 1e6, '-nan']::FLOAT[] AS f, [0.5]::DECIMAL(3,3)[] AS d`)
+	folder := t.TempDir()
+	mustCopy(t, source.URL, folder+"/t.jsonl", decant.Job{})
+	line, _ := os.ReadFile(folder + "/t.jsonl")
+	equal(t, "JSON", string(line), `{"b":[true,null],"s":["a","b c","null"],"f":[1,1e+06,"NaN"],"d":[0.500]}`+"\n")
+	equal(t, "warnings", mustCopy(t, source.URL, folder+"/out/", decant.Job{}).Warnings, []string{})
+	expect(t, source, "FROM '"+folder+"/out/data/t.parquet'", "[true, NULL]|[a, b c, 'null']|[1.0, 1000000.0, nan]|[.500]")
+	back := duck.New(t, "")
+	mustCopy(t, folder+"/out/", back.URL, decant.Job{})
+	mustVerify(t, source.URL, back.URL, decant.Job{})
 }
