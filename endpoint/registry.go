@@ -25,6 +25,8 @@ type Driver struct {
 	OpenConsole func(ctx context.Context, address Address, options ConsoleOptions) (Console, error)
 	// OpenSink stands in for OpenTarget in the driver of data files, which gets the paths that no other takes.
 	OpenSink func(ctx context.Context, address Address) (Sink, error)
+	// AboutSource is that function, in the driver of data files, for a job with files on both sides.
+	AboutSource func(j *job.Copy, flag string, targetFormat bool) bool
 }
 
 var registry = struct {

@@ -3,22 +3,39 @@
 package file
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/file/format"
 	"github.com/decantdb/decant/file/pack"
 	"github.com/decantdb/decant/file/store"
+	"github.com/decantdb/decant/job"
 )
 
 // Standard is the address of standard input, or of standard output.
 const Standard = "-"
 
 func init() {
-	endpoint.Register(&endpoint.Driver{Schemes: []string{"file", "http", "https", "s3"}, Files: isData, OpenSource: openSource, OpenSink: openSink})
+	endpoint.Register(&endpoint.Driver{
+		Schemes: []string{"file", "http", "https", "s3"}, Files: isData, OpenSource: openSource, OpenSink: openSink, AboutSource: aboutSource,
+	})
+}
+
+func aboutSource(j *job.Copy, flag string, targetFormat bool) bool {
+	if flag == "--format" {
+		// It is for the side whose name does not tell. Where neither does, the target has a default or a flag of its own.
+		return targetFormat || FormatOf(j.Target) != nil || FormatOf(j.Source) == nil && !store.IsFolder(j.Source) && !store.IsFolder(j.Target)
+	}
+	known := cmp.Or(format.Named(j.SourceFile.Format), FormatOf(j.Source))
+	if known == nil {
+		return !store.IsFolder(j.Source)
+	}
+	return slices.Contains(known.Reading, flag)
 }
 
 func isData(where string) bool {

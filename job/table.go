@@ -156,6 +156,14 @@ func (t *Table) Flags() (flags []string) {
 	return flags
 }
 
+// Get returns the values that Set would be given for one of the table's options.
+func (t *Table) Get(flag string) []string {
+	if at := slices.IndexFunc(tableOptions, func(o tableOption) bool { return o.flag == flag }); at >= 0 {
+		return tableOptions[at].get(t)
+	}
+	return nil
+}
+
 // Set gives the table an option by its flag.
 func (t *Table) Set(flag, value string) error {
 	at := slices.IndexFunc(tableOptions, func(o tableOption) bool { return o.flag == flag })

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/decantdb/decant"
+	"github.com/decantdb/decant/internal/option"
 	"github.com/decantdb/decant/internal/report"
 )
 
@@ -35,8 +36,7 @@ func (a *app) inspectCommand() *cobra.Command {
 			}
 		}),
 	}
-	flags.registerFilters(command)
-	flags.files.registerReading(command)
+	flags.register(command, option.Filter, option.Spelling, option.SourceFile)
 	command.Flags().BoolVar(&json, "json", false, "print the catalog as JSON")
 	return command
 }
