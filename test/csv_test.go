@@ -103,6 +103,7 @@ func TestCSVKeepsRowsOfNulls(t *testing.T) {
 	for table, want := range map[string]string{
 		"(a int, b text); INSERT INTO t VALUES (NULL, NULL), (1, 'x'), (NULL, ''), (NULL, NULL)": "\"a\",b\n,\n1,x\n,\"\"\n,\n",
 		`("1" int, b text, c text); INSERT INTO t VALUES (NULL, NULL, NULL)`:                     "\"1\",\"b\",c\n,,\n",
+		"(a int, b text); INSERT INTO t VALUES (NULL, 'x')":                                      "a,b\n,x\n",
 		"(a text); INSERT INTO t VALUES (''), ('x;y'), ('z'), (NULL), (NULL)":                    "\"a\"\n\"\"\n\"x;y\"\nz\n\n\n",
 		"(a int NOT NULL, b text); INSERT INTO t VALUES (1, NULL)":                               "a,b\n1,\n",
 	} {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/file/internal/notation"
 )
 
@@ -40,4 +41,25 @@ func (o *options) marked(d *division) bool {
 	}
 	// A program that quotes all text writes such a header too, for a single column.
 	return len(d.rows[0].cells) > 1 || !slices.ContainsFunc(d.rows[1:], func(r row) bool { return r.cells[0].quoted && !o.needsQuotes(names, r.cells[0].text) })
+}
+
+// markWindow is how much of a file is held back. One that ends within it, and has no such row, gets a plain header.
+const markWindow = 4 << 20
+
+// unmarked is the start of a file with a plain header, to put in the place of so many marked bytes.
+type unmarked struct {
+	start  []byte
+	marked int
+}
+
+func (w *writer) startHeader(fields []batch.Field) error {
+	before := len(w.buffer)
+	if err := w.appendHeader(fields, false); err != nil || !w.marks {
+		return err
+	}
+	plain := slices.Clone(w.buffer)
+	w.buffer = w.buffer[:before]
+	err := w.appendHeader(fields, true)
+	w.held = &unmarked{start: plain, marked: len(w.buffer)}
+	return err
 }

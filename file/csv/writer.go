@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ type writer struct {
 	old *part
 	// marks means that the header is to say that rows of only NULLs are data.
 	marks bool
+	// held is set while nothing has been written, as the mark may prove needless.
+	held *unmarked
 
 	// order holds the field of each cell of a row.
 	order      []int
@@ -63,7 +66,7 @@ func (w *writer) Start(_ string, fields []batch.Field) (err error) {
 	if w.old != nil && w.old.header != nil {
 		err = w.follow(fields)
 	} else if w.headed() {
-		err = w.appendHeader(fields)
+		err = w.startHeader(fields)
 	}
 	if err != nil {
 		return err
@@ -72,8 +75,8 @@ func (w *writer) Start(_ string, fields []batch.Field) (err error) {
 	return w.flush()
 }
 
-func (w *writer) appendHeader(fields []batch.Field) (err error) {
-	names, mark := newQuoter(w.syntax, "", true), w.marks
+func (w *writer) appendHeader(fields []batch.Field, mark bool) (err error) {
+	names := newQuoter(w.syntax, "", true)
 	for i, f := range fields {
 		if i > 0 {
 			w.buffer = append(w.buffer, w.delimiter...)
@@ -132,13 +135,25 @@ func (w *writer) appendRow(dst []byte, b *batch.Batch, row int) (_ []byte, err e
 	if !filled && w.marks && w.old != nil && w.old.header != nil && !w.old.nullRows {
 		return nil, errNullRow
 	}
+	if !filled {
+		w.held = nil
+	}
 	return append(dst, w.lineEnd...), nil
 }
 
 func (w *writer) flush() error {
+	if w.held != nil && len(w.buffer) <= markWindow {
+		return nil
+	}
+	w.held = nil
 	_, err := w.out.Write(w.buffer)
 	w.buffer = w.buffer[:0]
 	return err
 }
 
-func (w *writer) Close() error { return w.out.Close() }
+func (w *writer) Close() error {
+	if h := w.held; h != nil {
+		w.buffer, w.held = append(h.start, w.buffer[h.marked:]...), nil
+	}
+	return cmp.Or(w.flush(), w.out.Close())
+}
