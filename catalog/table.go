@@ -237,6 +237,14 @@ type ForeignKey struct {
 	Rule
 }
 
+// Label is its name, or else its columns in parentheses.
+func (k *ForeignKey) Label() string {
+	if k.Name != "" {
+		return k.Name
+	}
+	return "(" + strings.Join(k.Columns, ", ") + ")"
+}
+
 // A Check refuses rows for which its condition is false.
 type Check struct {
 	Name string `json:"name,omitempty"`

@@ -69,25 +69,26 @@ func Create(ctx context.Context, s endpoint.Session, d endpoint.Dialect, schema 
 	}
 	l.dialect, l.Table = d, catalog.Name{Schema: schema, Name: prefix + header.Job.digest() + "_" + Random()}
 	sealed := seal{Version: Version, Digest: digest(packed)}
-	statements := l.definition(sealed.Digest)
+	// One who may only change its rows cannot alter the digest in its comment.
+	statements := define(d, l.Table, "An unfinished decant copy: --resume goes on with it. "+sealed.Digest, []string{entryColumn, dataColumn})
 	for i, piece := range slices.Collect(slices.Chunk(packed, headerPiece)) {
 		statements = append(statements, l.insert(headerEntry+strconv.Itoa(i), piece))
 	}
 	return l, s.Exec(ctx, append(statements, l.insert(sealEntry, encode(sealed)))...)
 }
 
-// definition puts the header's digest in the table's comment, which one who may only change its rows cannot alter.
-func (l *Ledger) definition(digest string) (sql []string) {
-	d := l.dialect
+// define returns the statements that create a table of text columns, whose first is its key.
+func define(d endpoint.Dialect, name catalog.Name, comment string, columns []string) (sql []string) {
 	t := &catalog.Table{
-		Name: l.Table, Comment: dialect.If(d.Traits().Comments, "An unfinished decant copy: --resume goes on with it. "+digest),
-		Columns: []*catalog.Column{
-			{Name: entryColumn, Type: catalog.Type{Kind: catalog.Text, Length: 100}, NotNull: true},
-			{Name: dataColumn, Type: catalog.Type{Kind: catalog.Text}, NotNull: true},
-		},
-		Indexes: []*catalog.Index{{Name: dialect.If(d.Traits().NamedKeys, l.Table.Name+"_pkey"), Primary: true, Unique: true, Parts: []catalog.IndexPart{{Column: entryColumn}}}},
+		Name: name, Comment: dialect.If(d.Traits().Comments, comment),
+		Indexes: []*catalog.Index{{Name: dialect.If(d.Traits().NamedKeys, name.Name+"_pkey"), Primary: true, Unique: true, Parts: []catalog.IndexPart{{Column: columns[0]}}}},
 	}
-	requests := []endpoint.ColumnRequest{{Column: t.Columns[0], KeyParts: 1, Indexed: true}, {Column: t.Columns[1]}}
+	requests := make([]endpoint.ColumnRequest, len(columns))
+	for i, column := range columns {
+		requests[i].Column = &catalog.Column{Name: column, Type: catalog.Type{Kind: catalog.Text}, NotNull: true}
+		t.Columns = append(t.Columns, requests[i].Column)
+	}
+	t.Columns[0].Type.Length, requests[0].KeyParts, requests[0].Indexed = 100, 1, true
 	for i, m := range d.MapColumns(requests, []endpoint.Key{{Columns: []int{0}}}) {
 		t.Columns[i].Type, t.Columns[i].Collation = m.Type, m.Collation
 	}

@@ -14,7 +14,8 @@ import (
 func (p *Exporter) archive() *catalog.Catalog {
 	out := &catalog.Catalog{Engine: p.Source.Engine, Schema: p.Source.Schema, FoldsTables: p.Source.FoldsTables, FoldsColumns: p.Source.FoldsColumns, Archived: true}
 	intact := !slices.ContainsFunc(p.tables, func(t *table) bool {
-		return t.dst.Name != t.src.Name || slices.ContainsFunc(t.columns, func(c *column) bool { return c.dst.Name != c.src.Name || c.rule != nil })
+		return t.dst.Name != t.src.Name && t.src.Name.Schema != "" || t.dst.Name.Name != t.src.Name.Name || p.Selection.changesOf(t.src).Dropped != nil ||
+			slices.ContainsFunc(t.columns, func(c *column) bool { return c.dst.Name != c.src.Name || c.rule != nil })
 	})
 	if !intact {
 		out.Engine.Family, out.Schema = p.design.Engine.Family, ""
@@ -52,6 +53,7 @@ func (p *Exporter) archive() *catalog.Catalog {
 func (p *Exporter) archiveTable(t *table) *catalog.Table {
 	out := *t.src
 	out.Name, out.View, out.Nameless, out.RowID, out.Columns, out.Indexes, out.Checks, out.ForeignKeys = t.dst.Name, false, false, "", nil, nil, nil, nil
+	out.Excerpt, out.Once = nil, false
 	if out.Parents = nil; len(p.Job.Without) > 0 {
 		out.Definition = ""
 	}
@@ -86,7 +88,7 @@ func (p *Exporter) archiveTable(t *table) *catalog.Table {
 		case p.Job.Omits(job.ForeignKeys):
 		case parent == nil:
 			out.Definition = ""
-			p.omit(t, catalog.KindForeignKey, keyName(src), "", "its parent %s is not among the tables that are copied", src.Parent)
+			p.omit(t, catalog.KindForeignKey, src.Label(), "", "its parent %s is not among the tables that are copied", src.Parent)
 		default:
 			k := *src
 			k.Columns, k.DeleteColumns, k.Parent, k.ParentColumns = t.targetNames(src.Columns), t.targetNames(src.DeleteColumns), parent.dst.Name, parent.targetNames(src.ParentColumns)

@@ -157,19 +157,32 @@ func (p *Planner) generated(t *table) (all []*convert.Spec, doubted *convert.Tab
 	return all, doubted
 }
 
-// Compared returns the columns that a comparison reads: Load's, in their places, and then the generated ones. source is
-// the source's table. Values travel in a form that people can read, and a NULL is a value like any other.
-func (t *Table) Compared(source *catalog.Table) *convert.Table {
-	out := &convert.Table{Name: t.Source, Key: t.Load.Key}
-	for _, planned := range slices.Concat(t.Load.Columns, t.Generated) {
+// Compared returns the columns that a comparison reads, Load's and then the generated ones, and the positions of Key among them.
+// source is the source's table. Values travel in a form that people can read, and a NULL is a value like any other.
+func (t *Table) Compared(source *catalog.Table) (out *convert.Table, key []int) {
+	out = &convert.Table{Name: t.Source}
+	moved := map[int]int{}
+	for at, planned := range slices.Concat(t.Load.Columns, t.Generated) {
 		s, c := *planned, source.Column(planned.Source)
-		if c == nil { // the engine's own number for a row, which it is free to change
+		// One that is no column is the engine's own number for a row, which it is free to change.
+		if c == nil || slices.Contains(t.Volatile, s.Source) {
 			continue
 		}
 		if s.NotNull = false; s.Read.Kind == catalog.Raw {
 			s.Read, s.Write = c.Type, c.Type
 		}
-		out.Columns = append(out.Columns, &s)
+		moved[at], out.Columns = len(out.Columns), append(out.Columns, &s)
 	}
-	return out
+	among := func(positions []int) (kept []int) {
+		for _, at := range positions {
+			if to, ok := moved[at]; ok {
+				kept = append(kept, to)
+			}
+		}
+		return kept
+	}
+	if out.Key, key = among(t.Load.Key), among(t.Key); len(key) < len(t.Key) {
+		key = nil
+	}
+	return out, key
 }

@@ -23,7 +23,7 @@ func NewExporter(in Inputs) (*Exporter, error) {
 	}
 	p, err := New(in)
 	if err == nil && in.Archive {
-		p.plan.Caveats = []string{}
+		p.plan.Caveats = append([]string{}, in.Selection.Caveats...)
 	}
 	return &Exporter{p}, err
 }

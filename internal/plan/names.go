@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"strings"
@@ -218,7 +219,9 @@ func (p *Planner) nameTables() {
 		source := t.src.Name
 		t.dst.Name.Schema = p.schemaFor(source.Schema)
 		name, schema := p.spell(source.Name, p.Source.FoldsTables), p.spell(source.Schema, p.Source.FoldsTables)
-		switch {
+		switch own := p.Selection.optionsOf(source).Target; {
+		case own != "":
+			name = own
 		case p.Job.TargetTable != "":
 			name = p.Job.TargetTable
 		case p.Job.Rename != "":
@@ -232,10 +235,11 @@ func (p *Planner) nameTables() {
 	}
 	p.grantNoting(claims, func(i int) (*table, string) { return p.tables[i], "" })
 	for _, t := range p.tables {
+		renamed := p.Selection.changesOf(t.src).Renamed
 		claims = claims[:0]
 		for _, c := range t.columns {
 			claims = append(claims, claim{
-				kind: catalog.KindColumn, owner: t.src.Name, wishes: []string{p.spell(c.src.Name, p.Source.FoldsColumns)}, seed: c.src.Name, result: &c.dst.Name,
+				kind: catalog.KindColumn, owner: t.src.Name, wishes: []string{cmp.Or(renamed[c.src.Name], p.spell(c.src.Name, p.Source.FoldsColumns))}, seed: c.src.Name, result: &c.dst.Name,
 			})
 		}
 		p.grantNoting(claims, func(i int) (*table, string) { return t, t.columns[i].src.Name })

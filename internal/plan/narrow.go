@@ -1,3 +1,81 @@
 package plan
 
-type narrowing struct{}
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/job"
+)
+
+// narrowing is what the options of single tables have done to the source's catalog.
+type narrowing struct {
+	// Changes has an entry for each table whose columns were chosen.
+	Changes map[catalog.Name]*Changes
+	// Omitted are the parts of tables that went with columns.
+	Omitted []Note
+	Caveats []string
+}
+
+// Changes are those to the columns of one table.
+type Changes struct {
+	// Renamed holds the names that the user gave.
+	Renamed map[string]string
+	// Dropped are the source's columns that are not copied, and Volatile the computed ones that get another value each time.
+	Dropped, Volatile []string
+}
+
+// Change returns the entry of a table, which it makes if need be.
+func (n *narrowing) Change(table catalog.Name) *Changes {
+	if n.Changes == nil {
+		n.Changes = map[catalog.Name]*Changes{}
+	}
+	n.Changes[table] = cmp.Or(n.Changes[table], &Changes{Renamed: map[string]string{}})
+	return n.Changes[table]
+}
+
+// changesOf never returns nil.
+func (n *narrowing) changesOf(t *catalog.Table) *Changes {
+	return cmp.Or(n.Changes[t.Name], &Changes{})
+}
+
+// Reads says which of the source's rows a table gets, for people. Its SQL is as job.Shown gives it.
+type Reads struct {
+	Query   string `json:"query,omitempty"`
+	Where   string `json:"where,omitempty"`
+	OrderBy string `json:"orderBy,omitempty"`
+	Limit   int64  `json:"limit,omitempty"`
+	// Since is the column of a top-up, and From its least value that is read; "" for all.
+	Since string `json:"since,omitempty"`
+	From  string `json:"from,omitempty"`
+}
+
+// noteReads says in a table's part of the plan what its options are.
+func (p *Planner) noteReads(t *table) error {
+	o := p.Selection.optionsOf(t.src.Name)
+	if reads := (Reads{Query: job.Shown(o.Query), Where: job.Shown(o.Where), OrderBy: job.Shown(o.OrderBy), Limit: o.Limit, Since: o.Since}); reads != (Reads{}) {
+		t.out.Reads = &reads
+	}
+	for i, c := range t.columns {
+		if t.src.Excerpt != nil {
+			t.out.Columns[i].Expression = job.Shown(t.src.Excerpt.Computed[c.src.Name])
+		}
+	}
+	if t.out.Volatile = p.Selection.changesOf(t.src).Volatile; t.out.Volatile != nil {
+		p.plan.Caveats = append(p.plan.Caveats, fmt.Sprintf("No comparison covers %s of %s, whose values are others each time.", Some(t.out.Volatile), t.src.Name))
+	}
+	if o.Since != "" && t.out.Key == nil {
+		return Refusef("--since reads some rows again and matches them by a key, but %s has no primary key that is copied; nothing was written. Name one with --key %s=COLUMN,…", t.src.Name, t.src.Name.Name)
+	}
+	return nil
+}
+
+// droppedMention returns a column of a table that is not copied, if some words have its name.
+func (p *Planner) droppedMention(t *table, mention func(string) bool) (name string, found bool) {
+	dropped := p.Selection.changesOf(t.src).Dropped
+	if at := slices.IndexFunc(dropped, mention); at >= 0 {
+		return dropped[at], true
+	}
+	return "", false
+}

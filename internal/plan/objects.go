@@ -161,7 +161,7 @@ func unqualified(sql string, schemas ...string) string {
 func (p *Planner) obstacles(wanted map[catalog.Ref]bool) map[catalog.Ref]string {
 	obstacles := map[catalog.Ref]string{}
 	moved := slices.DeleteFunc(slices.Clone(p.tables), func(t *table) bool {
-		return t.src.Name.Name == t.dst.Name.Name && !slices.ContainsFunc(t.columns, p.renamed)
+		return t.src.Name.Name == t.dst.Name.Name && !slices.ContainsFunc(t.columns, p.renamed) && p.Selection.changesOf(t.src).Dropped == nil
 	})
 	for _, o := range p.Source.Objects {
 		if wanted[o.Ref] {
@@ -213,6 +213,9 @@ func (p *Planner) obstacle(o *catalog.Object, moved []*table) string {
 		}
 		if i := slices.IndexFunc(t.columns, func(c *column) bool { return p.renamed(c) && words.Mention(c.src.Name) }); i >= 0 {
 			return fmt.Sprintf("its text names the column %s, which is %s in the target", t.columns[i].src.Name, t.columns[i].dst.Name)
+		}
+		if name, found := p.droppedMention(t, words.Mention); found {
+			return fmt.Sprintf("its text names the column %s, which is not copied", name)
 		}
 	}
 	for _, r := range p.Selection.Left {

@@ -83,6 +83,10 @@ type Table struct {
 	Rows    int64     `json:"rows"`
 	Bytes   int64     `json:"bytes"`
 	Columns []*Column `json:"columns"`
+	// Reads is set if it does not get all rows of a table.
+	Reads *Reads `json:"reads,omitempty"`
+	// Volatile are the columns whose values cannot be compared.
+	Volatile []string `json:"volatile,omitempty"`
 	// Parts are the source tables whose rows it gets: itself, its partitions, or none.
 	Parts []catalog.Name `json:"parts,omitempty"`
 	// Load says how the columns travel, and Into is the table that takes them, with what a writer needs to know of it.
@@ -119,7 +123,9 @@ type Stage struct {
 
 // A Column is one line of a table's mapping.
 type Column struct {
-	Source      string       `json:"source"`
+	Source string `json:"source"`
+	// Expression computes it, if it is not the source's own.
+	Expression  string       `json:"expression,omitempty"`
 	SourceType  string       `json:"sourceType"`
 	Target      string       `json:"target"`
 	TargetType  string       `json:"targetType"`

@@ -104,7 +104,7 @@ func start(in Inputs, folded map[catalog.Name]bool) (*Planner, error) {
 		plan: &Plan{
 			Source: Side{Engine: in.Source.Engine}, Target: Side{Engine: in.Typing.Engine()},
 			Session: in.Typing.Traits().Session, Delimiter: in.Typing.Traits().Delimiter,
-			NotCarried: []Note{}, Differences: []Note{}, Caveats: []string{},
+			NotCarried: append([]Note{}, in.Selection.Omitted...), Differences: []Note{}, Caveats: append([]string{}, in.Selection.Caveats...),
 		},
 	}
 	p.gather()
@@ -173,9 +173,13 @@ func (p *Planner) gather() {
 func (p *Planner) placeSchemas() error {
 	var schemas []string
 	for _, t := range p.tables {
-		schemas = append(schemas, t.src.Name.Schema)
+		if !slices.Contains(p.Selection.Queries, t.src.Name) {
+			schemas = append(schemas, t.src.Name.Schema)
+		}
 	}
-	slices.Sort(schemas)
+	if slices.Sort(schemas); schemas == nil {
+		schemas = []string{p.Source.Schema}
+	}
 	schemas = slices.Compact(schemas)
 	// Native text is tied to its schema's name, unless the catalog has just one and left it out.
 	if len(schemas) == 1 && (!p.like || p.Source.Schema == schemas[0]) {
@@ -203,7 +207,7 @@ func (p *Planner) schemaFor(source string) string {
 		return ""
 	case p.Source.Prepared:
 		return cmp.Or(p.Job.TargetSchema, source, p.Schema)
-	case p.single != nil && source == *p.single, !p.like && p.Job.TargetSchema != "":
+	case source == "", p.single != nil && source == *p.single, !p.like && p.Job.TargetSchema != "":
 		return cmp.Or(p.Job.TargetSchema, p.Schema)
 	case p.like:
 		return source

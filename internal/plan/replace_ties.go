@@ -92,7 +92,7 @@ func (r *replacement) links() []catalog.Link {
 	var named, nameless []catalog.Link
 	for _, t := range r.whole.Tables {
 		for _, k := range t.ForeignKeys {
-			named = append(named, catalog.Link{What: dialect.Describe(catalog.KindForeignKey, keyName(k), t.Name), Table: t.Name, To: catalog.Ref{Kind: catalog.KindTable, Name: k.Parent}})
+			named = append(named, catalog.Link{What: dialect.Describe(catalog.KindForeignKey, k.Label(), t.Name), Table: t.Name, To: catalog.Ref{Kind: catalog.KindTable, Name: k.Parent}})
 		}
 		for _, child := range t.Referrers {
 			nameless = append(nameless, catalog.Link{What: dialect.Describe(catalog.KindForeignKey, "", child), Table: child, To: t.Ref()})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/expr"
@@ -45,13 +44,13 @@ func (p *Planner) designTable(t *table) {
 
 // keepsPartitions reports whether a table's native partitioning holds in the target.
 func (p *Planner) keepsPartitions(src *catalog.Table) bool {
-	words := expr.WordsOf(src.PartitionBy)
+	words, renamed := expr.WordsOf(src.PartitionBy), p.Selection.changesOf(src).Renamed
 	if p.Archive {
 		return src.Hollow
 	}
 	return p.like && p.Job.Only != job.OnlyData && !p.folded[src.Name] && src.PartitionBy != "" && src.Hollow == p.traits.Inheritance &&
 		!slices.ContainsFunc(src.Columns, func(c *catalog.Column) bool {
-			return words.Mention(c.Name) && !p.sameColumn(c.Name, p.spell(c.Name, p.Source.FoldsColumns))
+			return words.Mention(c.Name) && !p.sameColumn(c.Name, cmp.Or(renamed[c.Name], p.spell(c.Name, p.Source.FoldsColumns)))
 		})
 }
 
@@ -135,13 +134,13 @@ func (p *Planner) designForeignKeys(t *table) {
 		case src.Inherited && len(t.dst.Parents) > 0:
 			continue
 		case parent == nil:
-			p.omit(t, catalog.KindForeignKey, keyName(src), "", "its parent %s is not among the tables that are copied", src.Parent)
+			p.omit(t, catalog.KindForeignKey, src.Label(), "", "its parent %s is not among the tables that are copied", src.Parent)
 			continue
 		case len(parent.targetNames(src.ParentColumns)) != len(src.Columns):
-			p.omit(t, catalog.KindForeignKey, keyName(src), "", "its parent %s does not have the columns that it refers to", src.Parent)
+			p.omit(t, catalog.KindForeignKey, src.Label(), "", "its parent %s does not have the columns that it refers to", src.Parent)
 			continue
 		case src.Disabled && !p.like:
-			p.omit(t, catalog.KindForeignKey, keyName(src), "", "it is not enforced in the source")
+			p.omit(t, catalog.KindForeignKey, src.Label(), "", "it is not enforced in the source")
 			continue
 		}
 		k := *src
@@ -166,13 +165,6 @@ func looseMatch(parent *table, columns []string) string {
 		}
 	}
 	return ""
-}
-
-func keyName(k *catalog.ForeignKey) string {
-	if k.Name != "" {
-		return k.Name
-	}
-	return "(" + strings.Join(k.Columns, ", ") + ")"
 }
 
 // alignWithKey puts the pairs of k in the order of the parent's unique key, as some engines

@@ -14,13 +14,14 @@ import (
 	"sync"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/internal/scratch"
 )
 
 // Rows may be confidential, so only their owner may read them.
 const (
 	dirMode     = 0o700
 	fileMode    = 0o600
-	tempPattern = ".decant-*.tmp"
+	tempPattern = scratch.Pattern
 )
 
 // A Folder holds the files of one run, beside any that are there. It is made along with the first.

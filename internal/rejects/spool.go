@@ -3,6 +3,7 @@ package rejects
 import (
 	"fmt"
 
+	"github.com/decantdb/decant/internal/scratch"
 	"github.com/dustin/go-humanize"
 )
 
@@ -11,14 +12,14 @@ type Spool struct {
 	file    *File
 	encoder encoder
 	line    []byte
-	lines   Scratch
+	lines   scratch.Scratch
 	rows    int64
 	bytes   int64
 }
 
 // Spool returns an empty spool for the file.
 func (f *File) Spool() *Spool {
-	return &Spool{file: f, encoder: encoder{table: f.table}, lines: Scratch{Dir: f.folder.dir}}
+	return &Spool{file: f, encoder: encoder{table: f.table}, lines: scratch.Scratch{Dir: f.folder.dir}}
 }
 
 // Add takes note of a row.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -21,13 +22,16 @@ func WritePlan(w io.Writer, pl *plan.Plan) error {
 	})
 	var conversions []plan.Note
 	for _, t := range pl.Tables {
-		p.line("\n%s → %s (about %s, %s)", OneLine(t.Source.String()), OneLine(t.Target.String()), Count(t.Rows, "row"), Size(t.Bytes))
+		p.line("\n%s → %s%s", OneLine(t.Source.String()), OneLine(t.Target.String()), estimate(t))
+		for _, line := range readsOf(t) {
+			p.line("  %s", OneLine(line))
+		}
 		if fate := fateOf(t); fate != "" {
 			p.line("  %s", fate)
 		}
 		var mapping [][]string
 		for _, c := range t.Columns {
-			mapping = append(mapping, []string{c.Source, c.SourceType, "→", c.Target, c.TargetType})
+			mapping = append(mapping, []string{cmp.Or(c.Expression, c.Source), c.SourceType, "→", c.Target, c.TargetType})
 			for _, conversion := range c.Conversions {
 				conversions = append(conversions, plan.Note{Kind: "column", Table: t.Source.String(), Name: c.Source, Reason: conversion.Detail, Loss: conversion.Loss})
 			}
@@ -50,6 +54,34 @@ func WritePlan(w io.Writer, pl *plan.Plan) error {
 		p.line("\nNothing is lost.")
 	}
 	return p.err
+}
+
+func estimate(t *plan.Table) string {
+	reads, size := cmp.Or(t.Reads, &plan.Reads{}), Count(t.Rows, "row")+", "+Size(t.Bytes)
+	switch {
+	case reads.Query != "" || reads.From != "":
+		return ""
+	case reads.Where != "":
+		return " (part of about " + size + ")"
+	}
+	return " (about " + size + ")"
+}
+
+// readsOf says which rows a table gets.
+func readsOf(t *plan.Table) (lines []string) {
+	r := cmp.Or(t.Reads, &plan.Reads{})
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			lines = append(lines, fmt.Sprintf(format, args...))
+		}
+	}
+	add(r.Query != "", "The rows of: %s", strings.Join(strings.Fields(r.Query), " "))
+	add(r.Where != "", "Only rows where %s", strings.Join(strings.Fields(r.Where), " "))
+	add(r.OrderBy != "", "In the order of %s", r.OrderBy)
+	add(r.Limit > 0, "At most %s.", Count(r.Limit, "row"))
+	add(r.From != "", "Only rows whose %s is %s or more.", r.Since, r.From)
+	add(r.Since != "" && r.From == "", "All rows, as there is no mark for %s to start from.", r.Since)
+	return lines
 }
 
 // fateOf says what becomes of a table that the target has.

@@ -110,6 +110,9 @@ func (r *run) finishWithin(ctx context.Context) error {
 	if r.options.Transaction != nil && slices.ContainsFunc(r.plan.Tables, func(t *plan.Table) bool { return t.Computed != nil }) {
 		r.notice("the values of generated columns are not compared with the source's, as they are not committed yet; Verify compares them")
 	}
+	if err := r.moveMarks(ctx); err != nil {
+		return err
+	}
 	if err := execAny(ctx, r.session, r.restore); err != nil {
 		return err
 	}
@@ -133,7 +136,10 @@ func (r *run) finishCommitted(ctx context.Context) error {
 			return err
 		}
 		r.releaseSource()
-		return r.applyPhase(ctx, endpoint.PhaseAfter)
+		if err := r.applyPhase(ctx, endpoint.PhaseAfter); err != nil {
+			return err
+		}
+		return r.moveMarks(ctx)
 	})()
 	if err != nil {
 		return &StoppedError{Err: cause(ctx, err), State: "The copy was committed before this."}

@@ -105,7 +105,7 @@ func (r *run) regroup(ctx context.Context) error {
 		return err
 	}
 	r.settleDoubts()
-	r.resumed, r.findings, r.stood = true, nil, nil
+	r.resumed, r.findings, r.stood, r.existing = true, nil, nil, nil
 	err := r.renewSnapshot(ctx)
 	if err == nil {
 		r.findings, err = r.survey(ctx)
@@ -118,6 +118,9 @@ func (r *run) regroup(ctx context.Context) error {
 
 // pass does all that the ledger does not have yet.
 func (r *run) pass(ctx context.Context) error {
+	if err := r.readyMarks(ctx); err != nil {
+		return err
+	}
 	if r.failed = nil; r.resumed {
 		if err := r.mend(ctx); err != nil {
 			return err
@@ -166,6 +169,9 @@ func (r *run) finish(ctx context.Context) error {
 		return err
 	}
 	if err := r.catchUpCounters(ctx); err != nil {
+		return err
+	}
+	if err := r.moveMarks(ctx); err != nil {
 		return err
 	}
 	return r.runAfter(ctx)

@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/expr"
 	"github.com/decantdb/decant/internal/plan"
 )
 
@@ -39,7 +40,15 @@ func (r *run) refuseItself(targets []catalog.Name) error {
 		}
 	}
 	for _, t := range source.Tables {
-		reach(t.Name)
+		if reach(t.Name); t.Excerpt == nil || t.Excerpt.Query == "" {
+			continue
+		}
+		words := expr.WordsOf(t.Excerpt.Query)
+		for _, relation := range r.snapshot.Relations() {
+			if words.Mention(relation.Name.Name) && (relation.Name.Schema == r.inputs.Schema || words.Qualify(relation.Name.Schema)) {
+				reach(relation.Name)
+			}
+		}
 	}
 	var both []string
 	for _, name := range targets {

@@ -166,6 +166,9 @@ func (r *run) design(ctx context.Context) error {
 	if err == nil {
 		err = r.checkConditions(ctx)
 	}
+	if err == nil {
+		err = r.readMarks(ctx)
+	}
 	r.emit(event.Event{Kind: event.Planned, Plan: p})
 	return err
 }
@@ -265,6 +268,7 @@ func (r *run) scan(ctx context.Context, q plan.Question) ([]*catalog.Profile, er
 		profilers[i] = profile.New(declared, q.Keyed[i])
 	}
 	for _, part := range q.Parts {
+		r.excerpts.Hold(part)
 		reader, err := r.snapshot.Read(ctx, endpoint.ReadRequest{Table: r.tables[part], Fields: q.Fields})
 		if err != nil {
 			return nil, err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/endpoint"
-	"github.com/decantdb/decant/internal/rejects"
+	"github.com/decantdb/decant/internal/scratch"
 )
 
 // holding is for a table whose rows refer to each other: one that lacks its parent may yet get it.
@@ -126,7 +126,7 @@ func (s *sieve) rehold(use func(window *batch.Batch) error) error {
 
 // A heap keeps any number of rows in order, in a temporary file.
 type heap struct {
-	scratch rejects.Scratch
+	scratch scratch.Scratch
 	encoder *gob.Encoder
 	rows    int64
 }

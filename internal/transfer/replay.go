@@ -73,7 +73,9 @@ func (r *run) designReplay(ctx context.Context) error {
 	if p.Source.Address, p.Caveats = r.sourceAddress.String(), append(p.Caveats, r.caveats...); r.job.Target != "" {
 		p.Target.Address = r.targetAddress.String()
 	}
-	err = r.checkConditions(ctx)
+	if err = r.checkConditions(ctx); err == nil {
+		err = r.readMarks(ctx)
+	}
 	r.emit(event.Event{Kind: event.Planned, Plan: p})
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/excerpt"
 	"github.com/decantdb/decant/internal/ledger"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
@@ -47,9 +48,12 @@ type run struct {
 	source                       endpoint.Source
 	identity                     []string
 	snapshot                     endpoint.Snapshot
-	tables                       map[catalog.Name]*catalog.Table
-	target                       endpoint.Target
-	dialect                      endpoint.Dialect
+	// excerpts is the snapshot. rereads means that all tables are read more than once.
+	excerpts *excerpt.Snapshot
+	rereads  bool
+	tables   map[catalog.Name]*catalog.Table
+	target   endpoint.Target
+	dialect  endpoint.Dialect
 	// session is the target, or while undecided the one transaction that holds all the work.
 	session   endpoint.Session
 	undecided bool
@@ -75,6 +79,7 @@ type run struct {
 	positions map[*plan.Table]int
 
 	exporting
+	toppingUp
 
 	// met names the ledgers of other runs that this one has looked into.
 	met      []catalog.Name
@@ -103,7 +108,7 @@ type run struct {
 const maxDefaultJobs = 8
 
 func newRun(j *job.Copy, options Options) *run {
-	r := &run{job: j, options: options, jobs: j.Jobs, interrupted: -1, account: account{reported: map[string][]ledger.Tally{}}}
+	r := &run{job: j, options: options, jobs: j.Jobs, rereads: j.Verify, interrupted: -1, account: account{reported: map[string][]ledger.Tally{}}}
 	if options.Transaction != nil {
 		lent := *j
 		lent.Atomic, r.job = true, &lent

@@ -9,6 +9,7 @@ import (
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/excerpt"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
 )
@@ -30,8 +31,10 @@ func (r *run) openSnapshot(ctx context.Context) (*plan.Selection, error) {
 			return nil, fmt.Errorf("source: %w", err)
 		}
 		again, err := plan.Select(r.job, slices.Concat(relations, r.snapshot.Relations()))
-		if err != nil || !slices.ContainsFunc(again.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }) {
-			return selection, err
+		if err != nil {
+			return nil, err
+		} else if !slices.ContainsFunc(again.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }) {
+			return selection, r.fitSnapshot(ctx, selection)
 		}
 		_ = r.snapshot.Close() // it has only read
 		r.snapshot = nil
@@ -40,18 +43,42 @@ func (r *run) openSnapshot(ctx context.Context) (*plan.Selection, error) {
 }
 
 func (r *run) takeSnapshot(ctx context.Context, selection *plan.Selection) (err error) {
-	r.snapshot, err = r.source.Snapshot(ctx, endpoint.SnapshotOptions{
-		Schemas: selection.Schemas(r.job), Tables: selection.Tables, Readers: r.jobs, Loose: r.job.Consistency == job.ConsistencyNone,
-	})
-	if err != nil {
+	options := endpoint.SnapshotOptions{Schemas: selection.Schemas(r.job), Tables: selection.Tables, Readers: r.jobs, Loose: r.job.Consistency == job.ConsistencyNone}
+	for _, name := range selection.Queries {
+		options.Queries = append(options.Queries, selection.Options[name].Query)
+	}
+	if err := r.watchSource(ctx); err != nil {
 		return err
 	}
-	r.snapshot, r.tables = pace(r.snapshot, r.job), map[catalog.Name]*catalog.Table{}
+	if r.snapshot, err = r.source.Snapshot(ctx, options); err != nil {
+		return err
+	}
+	r.indexTables()
+	if i := slices.IndexFunc(selection.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }); i >= 0 {
+		return fmt.Errorf("table %s was dropped just now, or this user may not see its columns", selection.Tables[i].Name)
+	}
+	return nil
+}
+
+func (r *run) indexTables() {
+	r.tables = map[catalog.Name]*catalog.Table{}
 	for _, t := range r.snapshot.Catalog().Tables {
 		r.tables[t.Name] = t
 	}
-	if i := slices.IndexFunc(selection.Tables, func(t endpoint.Relation) bool { return r.tables[t.Name] == nil }); i >= 0 {
-		return fmt.Errorf("table %s was dropped just now, or this user may not see its columns", selection.Tables[i].Name)
+}
+
+// fitSnapshot has the snapshot keep to the job's pace, and to its options for single tables.
+func (r *run) fitSnapshot(ctx context.Context, selection *plan.Selection) (err error) {
+	querier, _ := r.snapshot.(endpoint.Querier)
+	if r.excerpts, err = excerpt.Open(ctx, pace(r.snapshot, r.job), querier, selection); err != nil {
+		return err
+	}
+	r.snapshot = r.excerpts
+	r.indexTables()
+	for name := range r.tables {
+		if r.rereads || r.job.Resume {
+			r.excerpts.Hold(name)
+		}
 	}
 	return nil
 }

@@ -25,13 +25,16 @@ func (r *run) split(ctx context.Context, t *plan.Table) (pieces []ledger.Piece, 
 	if size == 0 {
 		size = min(max(t.Bytes/int64(chunksPerJob*r.jobs), minChunkBytes), maxChunkBytes)
 	}
-	splitter, canSplit := r.snapshot.(endpoint.Splitter)
 	for _, name := range t.Parts {
 		part := r.tables[name]
 		var chunks []endpoint.Chunk
-		if count := min((part.Bytes+size-1)/size, maxChunks); canSplit && count > 1 && !t.Whole {
+		count := min((part.Bytes+size-1)/size, maxChunks)
+		if r.excerpts.Splits(name) {
+			count = max(count, int64(r.jobs), 2)
+		}
+		if count > 1 && !t.Whole {
 			err := r.retry(ctx, func(error) (err error) {
-				chunks, err = splitter.Split(ctx, part, int(count))
+				chunks, err = r.excerpts.Split(ctx, part, int(count))
 				return err
 			})
 			if err != nil {

@@ -34,7 +34,10 @@ func (r *run) survey(ctx context.Context) (findings []*finding, err error) {
 	if r.settled() {
 		return nil, nil
 	}
-	if err := r.checkPremises(ctx); err != nil || !r.phaseDone(endpoint.PhaseBefore) || r.replay != nil {
+	if err := r.checkPremises(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.readMarks(ctx); err != nil || !r.phaseDone(endpoint.PhaseBefore) || r.replay != nil {
 		return nil, err
 	}
 	var names []catalog.Name

@@ -31,6 +31,7 @@ func Verify(ctx context.Context, j *job.Copy, options Options) error {
 	reading := *j
 	reading.Atomic, reading.Resume, reading.Verify, reading.Before, reading.After = false, false, false, nil, nil // they are about writing
 	r := newRun(&reading, options)
+	r.rereads = true
 	defer r.close()
 	return cause(ctx, guard(func() error { return r.verify(ctx) })())
 }
@@ -172,12 +173,12 @@ func wantedOf(mode plan.Mode) verify.Rule {
 
 func (r *run) verifyTable(ctx context.Context, stored endpoint.Snapshot, t *plan.Table, rejected int64, progress func(rows, bytes int64)) error {
 	start, result := time.Now(), &verify.Result{Rule: wantedOf(t.Mode)}
-	if columns := t.Compared(r.tables[t.Source]); len(t.Load.Columns) > 0 {
+	if columns, key := t.Compared(r.tables[t.Source]); len(t.Load.Columns) > 0 && len(columns.Columns) > 0 {
 		table, err := r.comparison(stored, t, rejected)
 		if err != nil {
 			return err
 		}
-		table.Columns, table.Key, table.Rule, table.Samples, table.Progress = columns, t.Key, result.Rule, samples, progress
+		table.Columns, table.Key, table.Rule, table.Samples, table.Progress = columns, key, result.Rule, samples, progress
 		if result, err = verify.Compare(ctx, table); err != nil {
 			return err
 		}

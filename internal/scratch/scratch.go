@@ -1,4 +1,5 @@
-package rejects
+// Package scratch keeps bytes that are needed again soon, in bounded memory.
+package scratch
 
 import (
 	"bytes"
@@ -6,8 +7,12 @@ import (
 	"os"
 )
 
-// scratchMemory is the most that a Scratch keeps in memory.
-const scratchMemory = 256 << 10
+const (
+	// Pattern names temporary files.
+	Pattern = ".decant-*.tmp"
+	// scratchMemory is the most that a Scratch keeps in memory.
+	scratchMemory = 256 << 10
+)
 
 // A Scratch holds any number of bytes for a while: the last few in memory, and the others in a temporary file.
 type Scratch struct {
@@ -40,10 +45,10 @@ func (s *Scratch) Write(p []byte) (int, error) {
 
 func (s *Scratch) create() (err error) {
 	if s.Dir != "" {
-		err = os.MkdirAll(s.Dir, dirMode)
+		err = os.MkdirAll(s.Dir, 0o700)
 	}
 	if err == nil {
-		s.file, err = os.CreateTemp(s.Dir, tempPattern)
+		s.file, err = os.CreateTemp(s.Dir, Pattern)
 	}
 	if err == nil {
 		s.linked = os.Remove(s.file.Name()) != nil

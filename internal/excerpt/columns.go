@@ -1,0 +1,201 @@
+package excerpt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/expr"
+	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/job"
+)
+
+// A choice is one column of the result: the source's own, or else an expression.
+type choice struct {
+	column *catalog.Column
+	sql    string
+	// as is the name that the user gave it, if any.
+	as string
+}
+
+func (c choice) name() string {
+	if c.as == "" {
+		return c.column.Name
+	}
+	return c.as
+}
+
+// findColumn returns the column of that name, which may be quoted, or else the only one that has it without case.
+func findColumn(t *catalog.Table, name string) *catalog.Column {
+	if c := cmp.Or(t.Column(name), t.Column(job.Unquote(name))); c != nil {
+		return c
+	}
+	similar := slices.DeleteFunc(slices.Clone(t.Columns), func(c *catalog.Column) bool { return !strings.EqualFold(c.Name, job.Unquote(name)) })
+	if len(similar) != 1 {
+		return nil
+	}
+	return similar[0]
+}
+
+func noColumn(flag, name string, t *catalog.Table) error {
+	var names []string
+	for _, c := range t.Columns {
+		names = append(names, c.Name)
+	}
+	return plan.Refusef("%s: there is no column %q; it has %s", flag, name, plan.Some(names))
+}
+
+// parseChoices reads a table's Columns. Beside *, an item takes the place of the column that it names or is named like.
+func parseChoices(t *catalog.Table, items []string) (choices []choice, err error) {
+	var named []choice
+	var left []*catalog.Column
+	allAt := -1
+	for _, item := range items {
+		source, as := job.SplitColumn(item)
+		minus, isMinus := strings.CutPrefix(source, "-")
+		switch whole := findColumn(t, strings.TrimSpace(item)); {
+		case whole != nil:
+			named = append(named, choice{column: whole})
+		case source == "*" && as == "":
+			allAt = len(named)
+		case source == "" || as == "" && source != strings.TrimSpace(item):
+			return nil, job.Usagef("--columns: %q lacks a name; write NAME, NAME:NEW or EXPRESSION:NEW, with commas between them", item)
+		case as != "":
+			named = append(named, choice{column: findColumn(t, source), sql: source, as: as})
+		case isMinus && findColumn(t, minus) != nil:
+			left = append(left, findColumn(t, minus))
+		default:
+			return nil, fmt.Errorf("%w. An expression needs a name: EXPRESSION:NAME", noColumn("--columns", strings.TrimPrefix(source, "-"), t))
+		}
+	}
+	if allAt < 0 && left == nil {
+		return named, nil
+	}
+	placed := map[int]bool{}
+	var all []choice
+	for _, c := range t.Columns {
+		at := slices.IndexFunc(named, func(n choice) bool { return n.column == c })
+		if at < 0 {
+			at = slices.IndexFunc(named, func(n choice) bool { return n.column == nil && strings.EqualFold(n.as, c.Name) })
+		}
+		if at >= 0 && at >= allAt {
+			all, placed[at] = append(all, named[at]), true
+		} else if at < 0 && !slices.Contains(left, c) {
+			all = append(all, choice{column: c})
+		}
+	}
+	for i, n := range named {
+		if !placed[i] {
+			choices = append(choices, n)
+		}
+	}
+	return slices.Insert(choices, max(allAt, 0), all...), nil
+}
+
+// chooseColumns gives a table the columns that its options ask for.
+func (s *Snapshot) chooseColumns(ctx context.Context, t *table) error {
+	if t.options.Columns == nil {
+		return nil
+	}
+	choices, err := parseChoices(t.whole, t.options.Columns)
+	if err != nil {
+		return err
+	} else if len(choices) == 0 {
+		return job.Usagef("--columns leaves no column")
+	}
+	kept, names := map[string]bool{}, map[string]bool{}
+	for i, c := range choices {
+		if names[c.name()] {
+			return job.Usagef("--columns has two columns named %q: give one another name, as in %s:other", c.name(), cmp.Or(c.sql, c.name()))
+		}
+		names[c.name()] = true
+		if c.column != nil && kept[c.column.Name] {
+			if choices[i] = (choice{sql: c.column.Name, as: c.name()}); s.dialect != nil {
+				choices[i].sql = s.dialect.Quote(c.column.Name)
+			}
+		} else if c.column != nil {
+			kept[c.column.Name] = true
+		}
+	}
+	computed, err := s.describe(ctx, t, slices.DeleteFunc(slices.Clone(choices), func(c choice) bool { return c.column != nil }))
+	if err != nil {
+		return fmt.Errorf("--columns: %w", err)
+	}
+	changes := s.selection.Change(t.whole.Name)
+	t.shown.Columns, t.shown.Excerpt.Computed, t.constants = nil, map[string]string{}, map[string]*string{}
+	for _, c := range choices {
+		column := c.column
+		if column == nil {
+			// Within the source, it needs a name that none of the kept columns has.
+			if column, computed = computed[0], computed[1:]; kept[c.as] {
+				column.Name = numbered(c.as, func(name string) bool { return kept[name] || names[name] })
+			} else {
+				column.Name = c.as
+			}
+			s.compute(t, column.Name, c.sql)
+		}
+		if t.shown.Columns = append(t.shown.Columns, column); c.as != "" {
+			changes.Renamed[column.Name] = c.as
+		}
+	}
+	for _, c := range t.whole.Columns {
+		if !kept[c.Name] {
+			changes.Dropped = append(changes.Dropped, c.Name)
+		}
+	}
+	s.narrow(t, changes.Dropped)
+	return nil
+}
+
+// volatile are the words of expressions that give another value each time.
+var volatile = strings.Fields(`now current_timestamp current_date current_time localtime localtimestamp sysdate curdate curtime today
+	utc_timestamp utc_date utc_time clock_timestamp statement_timestamp transaction_timestamp
+	rand random randomblob uuid uuid_short uuidv4 uuidv7 gen_random_uuid uuid_generate_v4`)
+
+func (s *Snapshot) compute(t *table, name, sql string) {
+	if t.shown.Excerpt.Computed[name] = sql; s.querier == nil {
+		_, t.constants[name] = constant(sql)
+	}
+	if known, _ := constant(sql); known.Kind != "" {
+		return
+	}
+	words := expr.WordsOf(sql)
+	// A window would see only the rows of its chunk.
+	t.single = t.single || words["over"]
+	if slices.ContainsFunc(volatile, func(word string) bool {
+		return words[word] && findColumn(t.whole, word) == nil && (word != "uuid" || strings.Contains(strings.ToLower(sql), "uuid("))
+	}) {
+		changes := s.selection.Change(t.whole.Name)
+		changes.Volatile = append(changes.Volatile, name)
+	}
+}
+
+// describe returns a column for each expression.
+func (s *Snapshot) describe(ctx context.Context, t *table, choices []choice) (columns []*catalog.Column, err error) {
+	if len(choices) == 0 {
+		return nil, nil
+	}
+	if s.querier == nil {
+		for _, c := range choices {
+			known, _ := constant(c.sql)
+			if known.Kind == "" {
+				return nil, fmt.Errorf("%w. Of a file, decant takes each column once, and constants such as 'text' or 5; anything else needs a database", noColumn(c.as, c.sql, t.whole))
+			}
+			columns = append(columns, &catalog.Column{Type: known})
+		}
+		return columns, nil
+	}
+	list := dialect.Join(choices, func(c choice) string { return dialect.Enclose(c.sql) })
+	result, err := s.querier.Describe(ctx, "SELECT "+list+" FROM "+s.dialect.Qualify(t.whole.Name))
+	if err != nil {
+		return nil, err
+	} else if len(result.Columns) != len(choices) {
+		return nil, job.Usagef("each expression must give one value")
+	}
+	t.shown.Needs = slices.Concat(t.shown.Needs, result.Needs)
+	return result.Columns, nil
+}
