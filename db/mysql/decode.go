@@ -3,6 +3,8 @@ package mysql
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
+	"strconv"
 
 	wire "github.com/go-mysql-org/go-mysql/mysql"
 
@@ -24,6 +26,9 @@ func decoderOf(field *wire.Field, t catalog.Type) decoder {
 			return nil
 		}
 		return d
+	}
+	if size := widths[field.Type]; size > 0 && (t.Kind == catalog.Bool || t.Kind == catalog.Bits) {
+		return numberedBitsDecoder(t, size)
 	}
 	switch field.Type {
 	case wire.MYSQL_TYPE_TINY:
@@ -139,6 +144,35 @@ func bitsDecoder(width int) decoder {
 		}
 		c.Commit(buffer)
 		return rest
+	}
+}
+
+// numberedBitsDecoder reads bits that were cast to a number of size bytes.
+func numberedBitsDecoder(t catalog.Type, size int) decoder {
+	return func(c *batch.Column, row []byte) []byte {
+		if t.Kind == catalog.Bool {
+			c.AppendBool(row[0] != 0)
+			return row[size:]
+		}
+		var number [8]byte
+		copy(number[:], row[:size])
+		buffer := c.Buffer()
+		for bit := t.Length - 1; bit >= 0; bit-- {
+			buffer = append(buffer, '0'+number[bit/8]>>(bit%8)&1)
+		}
+		c.Commit(buffer)
+		return row[size:]
+	}
+}
+
+// roundingDecoder gives a double as the server shows it with so many decimals.
+func roundingDecoder(decimals int) decoder {
+	var text []byte
+	return func(c *batch.Column, row []byte) []byte {
+		text = strconv.AppendFloat(text[:0], math.Float64frombits(le.Uint64(row)), 'f', decimals, 64)
+		shown, _ := strconv.ParseFloat(string(text), 64) // it was just printed
+		c.AppendInt64(int64(math.Float64bits(shown)))
+		return row[8:]
 	}
 }
 

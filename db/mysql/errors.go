@@ -22,6 +22,12 @@ type serverError struct {
 
 func (e *serverError) Error() string { return e.message }
 
+// hasCode reports whether err is the server's refusal with one of some codes.
+func hasCode(err error, codes ...uint16) bool {
+	refused, ok := errors.AsType[*serverError](err)
+	return ok && slices.Contains(codes, refused.code)
+}
+
 // explain tells a refusal from a lost connection. Only a target's refusals get
 // a class: a source's pass through Write, and must not be taken for the target's.
 func (c *conn) explain(err error) error {

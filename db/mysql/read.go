@@ -1,21 +1,19 @@
 package mysql
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/go-mysql-org/go-mysql/client"
 	wire "github.com/go-mysql-org/go-mysql/mysql"
 
 	"github.com/decantdb/decant/batch"
-	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/kit/split"
-	"github.com/decantdb/decant/dialect"
-	"github.com/decantdb/decant/dialect/mysql"
+	"github.com/decantdb/decant/db/kit/excerpt"
 	"github.com/decantdb/decant/endpoint"
 )
 
@@ -30,6 +28,9 @@ type reader struct {
 	batch     *batch.Batch
 	// running means that the server has more to send.
 	running bool
+	selection
+	// foreign means that the statement holds a user's SQL, and doubt that a question mark calls for the recheck.
+	foreign, doubt bool
 }
 
 // Read uses a prepared statement for its binary rows: the text protocol cuts floats to six digits.
@@ -38,43 +39,40 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{snapshot: s, conn: c, ctx: ctx, unwatch: c.watch(ctx), batch: request.NewBatch()}
-	columns := dialect.Join(request.Fields, func(f batch.Field) string { return selectColumn(request.Table.Column(f.Name), f.Type) })
-	// NO_CACHE keeps an old server from filling its query cache with the table.
-	sql := "SELECT " + dialect.If(!c.has("8.0", ""), "SQL_NO_CACHE ") + columns + " FROM " + quoter.Qualify(request.Table.Name) + split.Where(request.Chunk)
-	if err := r.start(sql, request.Fields); err != nil {
+	r := &reader{snapshot: s, conn: c, ctx: ctx, unwatch: c.watch(ctx), batch: request.NewBatch(), foreign: request.Table.Excerpt != nil}
+	if err := r.start(request); err != nil {
 		_ = r.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-// Every character of these sets has a place in Unicode.
-var wholeCharsets = []string{"", "latin1", "ucs2", "utf16", "utf16le", "utf32"}
-
-func selectColumn(c *catalog.Column, as catalog.Type) string {
-	name, charset := quoter.Quote(c.Name), c.Collation.Charset
+// prepareQuery refuses a statement that sends no rows, and one that takes values.
+func (c *conn) prepareQuery(sql string) (*client.Stmt, error) {
+	statement, err := c.client.Prepare(sql)
 	switch {
-	case c.Type.Kind == catalog.Float && c.Type.Width == 64 && c.Type.Precision > 0:
-		// DOUBLE(M,D) stores -0.001 as -0.0010000000000000009, but shows and compares it as -0.001.
-		return "CONCAT(" + name + ") + 0e0"
-	case c.Type.Kind != catalog.Text || mysql.IsUTF8(charset):
-		return name
-	case as.Kind == catalog.Bytes:
-		return "CAST(" + name + " AS BINARY)"
-	case slices.Contains(wholeCharsets, charset):
-		return name
+	case err != nil:
+		return nil, c.explain(err)
+	case statement.Columns == 0:
+		err = excerpt.ErrNoQuery
+	case statement.Params > 0:
+		err = excerpt.ErrParameters
+	default:
+		return statement, nil
 	}
-	// The server turns a byte that is no character into a question mark. Such a
-	// value is sent as it is stored, behind a byte that makes it fail as UTF-8.
-	return fmt.Sprintf("IF(CHAR_LENGTH(REPLACE(CONVERT(%s USING utf8mb4), '?', '')) = CHAR_LENGTH(REPLACE(%[1]s, '?', '')), "+
-		"CAST(CONVERT(%[1]s USING utf8mb4) AS BINARY), CONCAT(x'ff', CAST(%[1]s AS BINARY)))", name)
+	return nil, cmp.Or(c.explain(statement.Close()), err)
 }
 
-func (r *reader) start(sql string, fields []batch.Field) (err error) {
+func (r *reader) start(request endpoint.ReadRequest) (err error) {
 	c := r.conn
-	if r.statement, err = c.client.Prepare(sql); err != nil {
-		return c.explain(err)
+	if r.selection, err = c.selection(r.ctx, request); err == nil && r.asStored {
+		err = c.exec(r.ctx, resultsAsStored)
+	}
+	if err == nil {
+		r.statement, err = c.prepareQuery(r.sql)
+	}
+	if err != nil {
+		return err
 	}
 	// No cursor, one iteration.
 	if err := c.send(wire.COM_STMT_EXECUTE, append(le.AppendUint32(nil, r.statement.ID), 0, 1, 0, 0, 0)); err != nil {
@@ -84,7 +82,7 @@ func (r *reader) start(sql string, fields []batch.Field) (err error) {
 	if _, err := r.packet(); err != nil { // the number of columns
 		return err
 	}
-	for _, f := range fields {
+	for _, f := range request.Fields {
 		packet, err := r.packet()
 		if err != nil {
 			return err
@@ -97,10 +95,22 @@ func (r *reader) start(sql string, fields []batch.Field) (err error) {
 		if decode == nil {
 			return fmt.Errorf("column %s no longer has the type %s", f.Name, f.Type)
 		}
+		if column := request.Table.Column(f.Name); r.bare && isRounded(column.Type) {
+			decode = roundingDecoder(column.Type.Scale)
+		} else if r.bare && mayBeNoCharacter(column, f.Type) {
+			decode = r.decodeWarily
+		}
 		r.decoders, r.packets.widths = append(r.decoders, decode), append(r.packets.widths, widths[field.Type])
 	}
 	_, err = r.packet() // the end of the columns
 	return err
+}
+
+func (r *reader) decodeWarily(c *batch.Column, row []byte) []byte {
+	cell, rest := cutString(row)
+	r.doubt = r.doubt || bytes.IndexByte(cell, '?') >= 0
+	c.AppendBytes(cell)
+	return rest
 }
 
 func (r *reader) packet() ([]byte, error) {
@@ -131,6 +141,9 @@ func (r *reader) Next() (*batch.Batch, error) {
 			if err := r.checkWarnings(le.Uint16(packet[1:])); err != nil {
 				return nil, err
 			}
+			if err := r.checkCharacters(); err != nil {
+				return nil, err
+			}
 			break
 		}
 		row := packet[start:]
@@ -149,16 +162,30 @@ func (r *reader) Next() (*batch.Batch, error) {
 	return b, nil
 }
 
-// checkWarnings finds a value that the server gave as NULL because it was too big to compute.
+// checkWarnings finds a value that the server cut, or gave as NULL, because it was too big to compute.
 func (r *reader) checkWarnings(count uint16) error {
 	if count == 0 {
 		return nil
 	}
 	warnings, err := r.conn.query(r.ctx, "SHOW WARNINGS")
 	for _, w := range warnings {
-		if w.text(1) == strconv.Itoa(wire.ER_WARN_ALLOWED_PACKET_OVERFLOWED) {
+		switch code := w.number(1); {
+		case code == wire.ER_WARN_ALLOWED_PACKET_OVERFLOWED:
 			return fmt.Errorf("%s; raise max_allowed_packet on the source", w.text(2))
+		case code == wire.ER_CUT_VALUE_GROUP_CONCAT && r.foreign:
+			return fmt.Errorf("%s; allow more with --source-set group_concat_max_len=1000000", w.text(2))
 		}
+	}
+	return err
+}
+
+func (r *reader) checkCharacters() error {
+	if !r.doubt {
+		return nil
+	}
+	rows, err := r.conn.query(r.ctx, r.recheck)
+	if len(rows) > 0 {
+		return errors.New("the query gives text with bytes that are no character in its character set; without its ORDER BY, decant can tell which rows")
 	}
 	return err
 }
@@ -171,7 +198,9 @@ func (r *reader) Close() error {
 	} else if r.statement != nil && !c.broken {
 		_ = c.explain(r.statement.Close()) // a failure shows when the session is next used
 	}
-	r.unwatch()
+	if r.unwatch(); r.asStored {
+		c.restoreResults(r.ctx)
+	}
 	r.snapshot.Put(c)
 	return nil
 }

@@ -120,14 +120,19 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 		}
 		conns = append(conns, c)
 	}
+	for _, query := range options.Queries {
+		if err := conns[0].checkQuery(ctx, query); err != nil {
+			return nil, &endpoint.QueryError{Query: query, Err: err}
+		}
+	}
 	var unlock string
 	if options.Loose {
 		snap.Warnings = append(snap.Warnings, "Each reader sees the source at a moment of its own.")
 	} else if len(conns) > 1 {
 		var refused *serverError
-		if unlock, err = s.holdCommits(ctx, options.Tables); errors.As(err, &refused) {
+		if unlock, err = s.holdCommits(ctx, options); errors.As(err, &refused) {
 			snap.Warnings = append(snap.Warnings, fmt.Sprintf("One reader reads all tables, as several can share a point in time only if they start under a brief lock (%v). "+
-				"The RELOAD or LOCK TABLES privilege, or --consistency none, allows more.", refused))
+				"The RELOAD %sprivilege, or --consistency none, allows more.", refused, dialect.If(len(options.Queries) == 0, "or LOCK TABLES ")))
 			_ = pool.NewFixed(conns[1:]).Close()
 			conns = conns[:1]
 		} else if err != nil {
@@ -139,7 +144,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 		err = conns[i].exec(ctx, "START TRANSACTION WITH CONSISTENT SNAPSHOT")
 	}
 	if err == nil {
-		err = conns[0].holdTables(ctx, options.Tables)
+		err = conns[0].hold(ctx, options)
 	}
 	if unlock != "" {
 		// Success also proves that the lock held until now.
@@ -147,7 +152,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	// Each reader needs a hold of its own, or it would later queue behind an ALTER TABLE that waits for the first.
 	for i := 1; i < len(conns) && err == nil; i++ {
-		err = conns[i].holdTables(ctx, options.Tables)
+		err = conns[i].hold(ctx, options)
 	}
 	if err == nil {
 		snap.Listed, err = conns[0].relations(ctx, schemas)
@@ -162,6 +167,18 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	}
 	snap.Warnings, snap.Fixed = append(snap.Warnings, in.caveats...), pool.NewFixed(conns)
 	return snap, nil
+}
+
+func (c *conn) hold(ctx context.Context, options endpoint.SnapshotOptions) error {
+	if err := c.holdTables(ctx, options.Tables); err != nil {
+		return err
+	}
+	for _, query := range options.Queries {
+		if err := c.holdQuery(ctx, query); err != nil {
+			return &endpoint.QueryError{Query: query, Err: err}
+		}
+	}
+	return nil
 }
 
 // holdTables keeps others from altering, renaming or emptying tables until the transaction
@@ -219,7 +236,7 @@ func (s *source) dialReader(ctx context.Context) (*conn, error) {
 // holdCommits keeps all writers from committing until the returned statement is run,
 // so that readers which start meanwhile see the same rows. It takes the gentlest lock
 // that this user may, and waits for none longer than a few seconds.
-func (s *source) holdCommits(ctx context.Context, tables []endpoint.Relation) (unlock string, err error) {
+func (s *source) holdCommits(ctx context.Context, options endpoint.SnapshotOptions) (unlock string, err error) {
 	c := s.control
 	if err := c.exec(ctx, "SET lock_wait_timeout = 3, innodb_lock_wait_timeout = 3, innodb_table_locks = 1"); err != nil {
 		return "", err
@@ -237,8 +254,11 @@ func (s *source) holdCommits(ctx context.Context, tables []endpoint.Relation) (u
 			return "UNLOCK TABLES", nil
 		}
 	}
+	if len(options.Queries) > 0 {
+		return "", &serverError{message: "the whole server could not be locked, and LOCK TABLES does not cover a query"}
+	}
 	// Only inside a transaction does the lock wait for writers that have yet to commit.
-	err = c.exec(ctx, "SET autocommit = 0", "LOCK TABLES "+dialect.Join(tables, func(r endpoint.Relation) string { return quoter.Qualify(r.Name) + " READ" }))
+	err = c.exec(ctx, "SET autocommit = 0", "LOCK TABLES "+dialect.Join(options.Tables, func(r endpoint.Relation) string { return quoter.Qualify(r.Name) + " READ" }))
 	if err != nil {
 		_ = c.exec(ctx, "ROLLBACK") // it frees the tables that were locked before the failure
 		return "", err

@@ -16,6 +16,9 @@ import (
 
 // Split cuts the first column of the primary key, in whose order the rows are stored.
 func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endpoint.Chunk, error) {
+	if t = s.Stored(t); t == nil {
+		return nil, nil
+	}
 	key := t.PrimaryKey()
 	if key == nil || key.Parts[0].Prefix > 0 {
 		return nil, nil

@@ -18,14 +18,16 @@ const queryName = "decant query"
 
 // A Read is a request in one engine's SQL.
 type Read struct {
-	endpoint.ReadRequest
 	catalog.Excerpt
+	Table  *catalog.Table
+	Chunk  endpoint.Chunk
+	Fields []batch.Field
 	quoter dialect.Quoter
 }
 
 // Of returns the Read for a request, whose table need not have an Excerpt.
 func Of(request endpoint.ReadRequest, quoter dialect.Quoter) Read {
-	return Read{request, *cmp.Or(request.Table.Excerpt, &catalog.Excerpt{}), quoter}
+	return Read{*cmp.Or(request.Table.Excerpt, &catalog.Excerpt{}), request.Table, request.Chunk, request.Fields, quoter}
 }
 
 // Bare reports whether the Query by itself gives the rows and columns that are asked for.
