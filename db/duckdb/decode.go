@@ -22,8 +22,8 @@ const (
 type decoder func(c *batch.Column, v vector, i int) (size int)
 
 // decoderOf returns the SQL that selects a field, and the decoder of that.
-func decoderOf(t *catalog.Table, f batch.Field) (string, decoder) {
-	sql, shape := selected(t, f), shapeOf(t, f.Name)
+func decoderOf(t *catalog.Table, f batch.Field, value string) (string, decoder) {
+	sql, shape := selected(t, f, value), shapeOf(t, f.Name)
 	switch kind := f.Type.Kind; {
 	case kind == catalog.Bool:
 		return sql, func(c *batch.Column, v vector, i int) int { c.AppendBool(*cell[byte](v, i) != 0); return 1 }

@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	capi "github.com/duckdb/duckdb-go-bindings"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/db/kit/split"
+	"github.com/decantdb/decant/db/kit/excerpt"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )
@@ -45,15 +44,20 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 	if err != nil {
 		return nil, err
 	}
-	t := request.Table
-	r := &reader{snapshot: s, conn: c, ctx: ctx, ordered: !t.View, batch: request.NewBatch()}
+	t, part := request.Table, excerpt.Of(request, quoter)
+	r := &reader{snapshot: s, conn: c, ctx: ctx, ordered: repeatable(part), batch: request.NewBatch()}
 	list := make([]string, len(request.Fields))
 	for i, f := range request.Fields {
 		var decode decoder
-		list[i], decode = decoderOf(t, f)
+		list[i], decode = decoderOf(t, f, part.Value(f))
 		r.decoders = append(r.decoders, decode)
 	}
-	r.sql = fmt.Sprintf("SELECT %s FROM %s%s", strings.Join(list, ", "), quoter.Qualify(t.Name), split.Where(request.Chunk))
+	if r.sql = part.Select(list, from(part)); t.Excerpt != nil {
+		if err := checkText(r.sql); err != nil {
+			s.Put(c)
+			return nil, err
+		}
+	}
 	// DuckDB holds a few vectors of rows at a time, however big those are.
 	r.reserve(int64(1+len(list))*columnMemory + 4*min(t.Bytes, t.Bytes/max(t.Rows, 1)*int64(capi.VectorSize())))
 	if r.err = r.fetch(); r.err != nil && !errors.Is(r.err, io.EOF) {
@@ -131,8 +135,7 @@ func (r *reader) Close() error {
 }
 
 // selected writes a column as its field's wire type.
-func selected(t *catalog.Table, f batch.Field) string {
-	name := quoter.Quote(f.Name)
+func selected(t *catalog.Table, f batch.Field, name string) string {
 	switch c := t.Column(f.Name); {
 	case f.Type.Kind == catalog.Geometry:
 		return "st_aswkb(" + name + ")"

@@ -118,6 +118,11 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	if s.file.mu.Unlock(); err != nil {
 		return nil, err
 	}
+	for _, query := range options.Queries {
+		if _, err := conns[0].describe(ctx, query); err != nil {
+			return nil, &endpoint.QueryError{Query: query, Err: err}
+		}
+	}
 	if snap.Listed, err = conns[0].relations(ctx, options.Schemas); err != nil {
 		return nil, err
 	}
@@ -140,7 +145,7 @@ func (s *snapshot) revive(ctx context.Context, c *conn) {
 
 // Split cuts by rowid, by which a scan skips whole row groups.
 func (s *snapshot) Split(ctx context.Context, t *catalog.Table, chunks int) ([]endpoint.Chunk, error) {
-	if t.View || slices.ContainsFunc(t.Columns, func(c *catalog.Column) bool { return strings.EqualFold(c.Name, "rowid") }) {
+	if t = s.Stored(t); t == nil || t.View || slices.ContainsFunc(t.Columns, func(c *catalog.Column) bool { return strings.EqualFold(c.Name, "rowid") }) {
 		return nil, nil
 	}
 	c, err := s.Get(ctx)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )
 
@@ -68,10 +67,4 @@ func Walk(chunks int, rows int64, next func(after string, skip int64) (string, e
 		}
 	}
 	return cuts, err
-}
-
-// Where writes the clause that selects a chunk, with a space in front, or nothing for a whole table.
-func Where(c endpoint.Chunk) string {
-	within := dialect.Within(c)
-	return dialect.If(within != "", " WHERE "+within)
 }
