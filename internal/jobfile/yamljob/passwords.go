@@ -1,0 +1,107 @@
+package yamljob
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/jobfile"
+	"github.com/decantdb/decant/job"
+)
+
+// A Variable stands in a saved job for what may be a secret.
+type Variable struct {
+	Name string
+	// Holds says what to set it to.
+	Holds string
+}
+
+var notInName = regexp.MustCompile(`\W+`)
+
+// variable returns a reference to a new variable.
+func (w *writer) variable(name, holds string) string {
+	base := strings.ToUpper(notInName.ReplaceAllString(name, "_"))
+	name = base
+	for n := 2; slices.ContainsFunc(w.variables, func(v Variable) bool { return v.Name == name }); n++ {
+		name = fmt.Sprintf("%s_%d", base, n)
+	}
+	w.variables = append(w.variables, Variable{name, holds})
+	return "${" + name + "}"
+}
+
+// moreSecrets matches a URL with a password or a signature, and a password in other quotes than single ones.
+var moreSecrets = regexp.MustCompile(`(?i)://\S*:\S*@|://\S*[?&][\w.-]*(password|pwd|sig|token|key|secret)[\w.-]*=|(password|identified\b.*\b(by|as))\s*[=(]?\s*["$]`)
+
+func holdsSecret(text string) bool {
+	return job.Shown(text) != text || moreSecrets.MatchString(text)
+}
+
+// value gives up all of a text that may hold a password: SQL has too many ways to spell one.
+func (w *writer) value(key, text string) *yaml.Node {
+	if holdsSecret(text) {
+		return scalar(w.variable(key+"_secret", "the whole value of "+key+", which may hold a password"))
+	}
+	return scalar(escape(text))
+}
+
+func (w *writer) setting(key, setting string) string {
+	name, value, _ := strings.Cut(setting, "=")
+	if name = strings.TrimSpace(name); jobfile.SecretName(name) || holdsSecret(value) || strings.Contains(strings.ToLower(value), "password") {
+		return name + "=" + w.variable(strings.TrimSuffix(key, "set")+name, "the value of "+name+" in "+key)
+	}
+	return escape(setting)
+}
+
+func (w *writer) address(side, text string) string {
+	a, err := endpoint.ParseAddress(text)
+	switch {
+	case !strings.Contains(text, "://"):
+		return escape(text)
+	case err != nil:
+		return w.variable(side+"_url", "the address of the "+side)
+	case a.IsData():
+		return w.dataAddress(side, text, a.Path)
+	case a.Password == "" && len(a.Secrets) == 0:
+		return escape(text)
+	}
+	// The login is percent-encoded there, so the first @ ends it.
+	public, secrets := a.Public(), maps.Clone(a.Secrets)
+	if user, rest, _ := strings.Cut(public, "@"); a.Password != "" && a.User != "" {
+		public = user + ":" + w.variable(side+"_password", "the password of the "+side) + "@" + rest
+	} else if a.Password != "" {
+		secrets["password"] = a.Password
+	}
+	for _, name := range slices.Sorted(maps.Keys(secrets)) {
+		separator := "?"
+		if strings.Contains(public, "?") {
+			separator = "&"
+		}
+		public += separator + name + "=" + w.variable(side+"_"+name, "the "+name+" of the "+side)
+	}
+	return public
+}
+
+// dataAddress takes a URL, and the same without its login and parameters.
+func (w *writer) dataAddress(side, text, public string) string {
+	scheme, path, _ := strings.Cut(public, "://")
+	rest, saved := strings.TrimPrefix(text, scheme+"://"), scheme+"://"
+	if at := strings.Index(rest, "@"+path); at >= 0 {
+		rest, saved = rest[at+1:], saved+w.variable(side+"_login", "what stands before the @ in the address of the "+side)+"@"
+	}
+	// Any parameter of a web address may be a signature.
+	query, hasQuery := strings.CutPrefix(rest, path+"?")
+	secret := strings.HasPrefix(strings.ToLower(scheme), "http") || strings.Contains(query, "@")
+	for pair := range strings.SplitSeq(query, "&") {
+		name, _, isPair := strings.Cut(pair, "=")
+		secret = secret || isPair && jobfile.SecretName(name)
+	}
+	if hasQuery && secret {
+		return saved + escape(path) + "?" + w.variable(side+"_query", "what follows the ? in the address of the "+side)
+	}
+	return saved + escape(rest)
+}
