@@ -18,6 +18,7 @@ import (
 
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/jobfile"
 	"github.com/decantdb/decant/internal/report"
 	"github.com/decantdb/decant/job"
 )
@@ -40,6 +41,8 @@ type app struct {
 	args           []string
 	// running is set once the command line has been accepted.
 	running bool
+	// passwords are those that were typed, by address, so that each is asked for once.
+	passwords map[string]string
 }
 
 // Main runs the command line of this process, and returns its exit code.
@@ -59,7 +62,7 @@ func Main() int {
 
 // Run runs a command line, and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{stdout: stdout, stderr: stderr, args: args}
+	a := &app{stdout: stdout, stderr: stderr, args: args, passwords: map[string]string{}}
 	root := a.root()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
@@ -69,10 +72,15 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	// Further lines are indented, so that none passes for a message of its own.
 	code, message := exitFailed, lineStart.ReplaceAllString(hidePasswords(report.Message(err), args), "\n  $1")
 	var usage *decant.UsageError
+	var stopped *decant.StepError
 	var incomplete *decant.IncompleteError
 	switch {
 	case errors.Is(err, context.Canceled):
 		code = exitInterrupted
+	case errors.As(err, new(*jobfile.Error)):
+		code = exitUsage
+	case errors.As(err, &stopped) && len(stopped.Done) > 0 && errors.As(err, &usage):
+		// Wrong usage promises that nothing was written.
 	case !a.running || errors.As(err, &usage):
 		code, message = exitUsage, fmt.Sprintf("%s\nRun '%s --help' for usage.", strings.TrimSpace(message), command.CommandPath())
 	case errors.As(err, new(*decant.DifferencesError)):
@@ -128,7 +136,7 @@ A database is a URL or a file:
 		}
 		return err
 	})
-	root.AddCommand(a.copyCommand(), a.planCommand(), a.verifyCommand(), a.inspectCommand(), a.demoCommand(), &cobra.Command{
+	root.AddCommand(a.copyCommand(), a.planCommand(), a.verifyCommand(), a.runCommand(), a.jobSchemaCommand(), a.inspectCommand(), a.demoCommand(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, "decant", version()) },
 	})

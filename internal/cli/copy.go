@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/file"
+	"github.com/decantdb/decant/job"
 )
 
 // output holds the flags that say how a run is shown.
@@ -27,6 +29,7 @@ func (out *output) register(command *cobra.Command) {
 func (a *app) copyCommand() *cobra.Command {
 	var flags jobFlags
 	var out output
+	var savePath string
 	command := &cobra.Command{
 		Use:   "copy SOURCE TARGET",
 		Short: "Copy tables, with their keys, indexes and rows",
@@ -46,11 +49,17 @@ were rejected or a planned object failed; 4 --verify found differences; 130 inte
 			if err != nil {
 				return err
 			}
+			if savePath == file.Standard {
+				return job.Usagef("copy --save-job takes a file; plan --save-job - prints the job")
+			} else if err := a.saveJob(savePath, decant.Steps{{Copy: &j}}, out); err != nil {
+				return err
+			}
 			return a.copy(ctx, j, out)
 		}),
 	}
 	flags.register(command)
 	out.register(command)
+	registerSave(command, &savePath)
 	return command
 }
 
@@ -58,23 +67,35 @@ func (a *app) copy(ctx context.Context, j decant.Job, out output) error {
 	return a.carryOut(ctx, decant.Copy, j, out)
 }
 
+// A runner is decant.Copy or the like.
+type runner func(context.Context, decant.Job, ...decant.Option) (*decant.Report, error)
+
 // carryOut shows a run as it goes, and then its summary.
-func (a *app) carryOut(ctx context.Context, run func(context.Context, decant.Job, ...decant.Option) (*decant.Report, error), j decant.Job, out output) error {
-	save, err := a.prepareReport(out.report, j)
+func (a *app) carryOut(ctx context.Context, run runner, j decant.Job, out output) error {
+	save, err := a.prepareReport(out.report, decant.Steps{{Copy: &j}})
 	if err != nil {
 		return err
 	}
 	display := a.display(ctx, out)
 	result, err := run(ctx, j, decant.WithEvents(display.handle), a.passwordPrompt(ctx))
 	display.close()
-	// A run that was refused has nothing to add up.
-	var refused *decant.RefusedError
-	if result.Plan != nil && !out.quiet && !errors.As(err, &refused) {
-		summary := a.stdout
-		if j.Target == file.Standard || j.Target == "/dev/stdout" {
-			summary = a.stderr
-		}
-		err = errors.Join(err, unlessUnread(result.WriteSummary(summary)))
+	if hasSummary(result, err) && !out.quiet {
+		err = errors.Join(err, unlessUnread(result.WriteSummary(a.results(decant.Steps{{Copy: &j}}))))
 	}
 	return errors.Join(err, save(result))
+}
+
+// hasSummary is false for a run that was refused, which has nothing to add up.
+func hasSummary(result *decant.Report, err error) bool {
+	return result != nil && result.Plan != nil && !errors.As(err, new(*decant.RefusedError))
+}
+
+// results returns where summaries go: not among the rows.
+func (a *app) results(steps decant.Steps) io.Writer {
+	for _, step := range steps {
+		if step.Copy != nil && (step.Copy.Target == file.Standard || step.Copy.Target == "/dev/stdout") {
+			return a.stderr
+		}
+	}
+	return a.stdout
 }

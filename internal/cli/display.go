@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/jobfile"
 	"github.com/decantdb/decant/internal/report"
 )
 
@@ -47,6 +48,15 @@ func (a *app) display(ctx context.Context, out output) *display {
 	}
 	d.closed.Go(func() { d.watch(ctx.Done()) })
 	return d
+}
+
+// begin announces a step of a job, whose secrets the log then leaves out.
+func (d *display) begin(line string, secrets jobfile.Secrets) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	write := d.log.print
+	d.log.print = func(line string) { write(secrets.Hide(line)) }
+	d.log.say(levelBrief, "%s", line)
 }
 
 func (d *display) handle(e event.Event) {

@@ -17,6 +17,9 @@ func (a *app) passwordPrompt(ctx context.Context) decant.Option {
 		return decant.WithPassword(nil)
 	}
 	return decant.WithPassword(func(address string) (string, error) {
+		if password, asked := a.passwords[address]; asked {
+			return password, nil
+		}
 		input := int(os.Stdin.Fd())
 		state, err := term.GetState(input)
 		if err != nil {
@@ -33,6 +36,9 @@ func (a *app) passwordPrompt(ctx context.Context) decant.Option {
 		}()
 		select {
 		case err := <-typed:
+			if err == nil {
+				a.passwords[address] = string(password)
+			}
 			return string(password), err
 		case <-ctx.Done():
 			// The read cannot be cancelled, and would leave the terminal without its echo.

@@ -11,33 +11,41 @@ import (
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/report"
+	"github.com/decantdb/decant/internal/sequence"
 	"github.com/decantdb/decant/job"
 )
 
+// A result is the report of a copy, or that of several steps.
+type result interface{ WriteCSV(io.Writer) error }
+
 // prepareReport finds out before the run, and not after it, that its report cannot be written.
-func (a *app) prepareReport(path string, j decant.Job) (save func(*decant.Report) error, err error) {
-	var write func(*decant.Report, io.Writer) error
+func (a *app) prepareReport(path string, steps decant.Steps) (save func(result) error, err error) {
+	var write func(result, io.Writer) error
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
-		write = func(r *decant.Report, w io.Writer) error { return report.WriteJSON(w, r) }
+		write = func(r result, w io.Writer) error { return report.WriteJSON(w, r) }
 	case ".csv":
-		write = (*decant.Report).WriteCSV
+		write = result.WriteCSV
 	default:
 		if path != "" {
 			return nil, job.Usagef("--report %q must end in .json or .csv", path)
 		}
-		return func(*decant.Report) error { return nil }, nil
+		return func(result) error { return nil }, nil
 	}
-	if err := refuseDatabases(path, j); err != nil {
-		return nil, err
+	for _, step := range steps {
+		if err := refuseDatabases(path, step); err != nil {
+			return nil, err
+		}
 	}
 	// Emptying it now keeps an earlier run's report from passing for that of a run that is killed.
 	file, err := os.Create(path)
 	if err != nil {
 		return nil, fmt.Errorf("--report: %w", err)
 	}
-	return func(r *decant.Report) error {
-		r.Error = hidePasswords(r.Error, a.args)
+	return func(r result) error {
+		if one, ok := r.(*decant.Report); ok {
+			one.Error = hidePasswords(one.Error, a.args)
+		}
 		if err := errors.Join(write(r, file), file.Close()); err != nil {
 			return fmt.Errorf("--report: %w", err)
 		}
@@ -45,8 +53,9 @@ func (a *app) prepareReport(path string, j decant.Job) (save func(*decant.Report
 	}, nil
 }
 
-func refuseDatabases(path string, j decant.Job) error {
-	for side, text := range map[string]string{"source": j.Source, "target": j.Target} {
+func refuseDatabases(path string, step decant.Step) error {
+	source, target := sequence.Addresses(step)
+	for side, text := range map[string]string{"source": source, "target": target} {
 		// A file that decant cannot read is still not its to overwrite.
 		if address, err := endpoint.ParseAddress(text); err == nil {
 			text = address.String()

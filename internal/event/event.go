@@ -34,6 +34,8 @@ const (
 	Rejected Kind = "rejected"
 	// Verified brings the Result of comparing a Table, and Took.
 	Verified Kind = "verified"
+	// JobStep starts one of a job's steps, which Object names. The events up to the next are that step's.
+	JobStep Kind = "job step"
 	// Notice brings a Message for people.
 	Notice Kind = "notice"
 )

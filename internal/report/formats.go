@@ -37,21 +37,32 @@ func WriteJSON(w io.Writer, v any) error {
 // WriteCSV writes the report as one table: its version, the summary's lines, then a line
 // for each conversion, reject file, failure, warning and note.
 func (r *Report) WriteCSV(w io.Writer) error {
-	records := [][]string{{"section", "name", "errors", "rows", "bytes", "seconds", "detail", "definition"}}
+	return writeRecords(w, append(csvHead(r.Version), r.records()...))
+}
+
+func csvHead(version int) [][]string {
+	return [][]string{{"section", "name", "errors", "rows", "bytes", "seconds", "detail", "definition"}, {"version", strconv.Itoa(version), "", "", "", "", "", ""}}
+}
+
+func csvCounts(section string, l *Line, detail string) []string {
+	return []string{section, l.Name, fmt.Sprint(l.Errors), fmt.Sprint(l.Rows), fmt.Sprint(l.Bytes), strconv.FormatFloat(l.Seconds, 'f', 3, 64), detail, ""}
+}
+
+func outcome(status Status, message string) string {
+	return strings.TrimSuffix(string(status)+": "+message, ": ")
+}
+
+func (r *Report) records() (records [][]string) {
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
-	counts := func(section string, l *Line, detail string) {
-		records = append(records, []string{section, l.Name, number(l.Errors), number(l.Rows), number(l.Bytes), strconv.FormatFloat(l.Seconds, 'f', 3, 64), detail, ""})
-	}
 	note := func(section, name, detail, definition string) {
 		records = append(records, []string{section, name, "", "", "", "", detail, definition})
 	}
-	note("version", strconv.Itoa(r.Version), "", "")
 	for _, section := range r.sections() {
 		for _, l := range section.lines {
-			counts(section.name, l, "")
+			records = append(records, csvCounts(section.name, l, ""))
 		}
 	}
-	counts("total", &r.Total, strings.TrimSuffix(string(r.Status)+": "+r.Error, ": "))
+	records = append(records, csvCounts("total", &r.Total, outcome(r.Status, r.Error)))
 	for _, l := range r.Data {
 		if l.Matched > 0 {
 			records = append(records, []string{"matched", l.Name, "", number(l.Matched), "", "", "", ""})
@@ -77,6 +88,10 @@ func (r *Report) WriteCSV(w io.Writer) error {
 	for _, n := range design.NotCarried {
 		note("not carried", string(n.Kind)+" "+n.Subject(), n.Reason, n.Definition)
 	}
+	return records
+}
+
+func writeRecords(w io.Writer, records [][]string) error {
 	for _, record := range records {
 		for i, field := range record {
 			record[i] = inert(field)

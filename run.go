@@ -1,0 +1,95 @@
+package decant
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/decantdb/decant/internal/event"
+	"github.com/decantdb/decant/internal/jobfile"
+	"github.com/decantdb/decant/internal/jobfile/yamljob"
+	"github.com/decantdb/decant/internal/report"
+	"github.com/decantdb/decant/internal/sequence"
+	"github.com/decantdb/decant/internal/transfer"
+	"github.com/decantdb/decant/job"
+)
+
+type (
+	// Steps are a job of several parts, each a Step with a copy or SQL.
+	Steps = job.Steps
+	// A Step has either a Copy or SQL.
+	Step = job.Step
+	// SQL is a script for a Step. Its Params are as the arguments of Conn.Exec.
+	SQL = job.SQL
+	// A RunReport is what Run did, with a StepReport for each step.
+	RunReport = report.Job
+	// A StepReport is what one step did.
+	StepReport = report.Step
+
+	// A StepError is the step at which Run stopped, with those that are done and the one to go on with.
+	StepError = sequence.StepError
+	// A JobFileError is a mistake in a job file, with its line. It is a UsageError too.
+	JobFileError = jobfile.Error
+)
+
+// EventJobStep is the kind of Event with which Run starts a step. Object is its name.
+const EventJobStep = event.JobStep
+
+// ReadJob reads a job file, with this process's environment. Its keys report, quiet and verbose are for the command only.
+func ReadJob(path string) (Steps, error) {
+	text, err := jobfile.Text(path)
+	if err != nil {
+		return nil, err
+	}
+	return ParseJob(path, text, os.LookupEnv)
+}
+
+// ParseJob reads the YAML of a job file, whose name is for errors. lookup gives its variables, and may be nil if there are none.
+func ParseJob(name string, text []byte, lookup func(variable string) (string, bool)) (Steps, error) {
+	file, err := yamljob.Read(name, text, yamljob.Config{Lookup: lookup, Check: func(s *Step) error {
+		// Run may yet be given a transaction in place of the target.
+		if s.Copy != nil && s.Copy.Target == "" {
+			return nil
+		}
+		return sequence.CheckStep(s, transfer.Options{})
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return file.Steps, nil
+}
+
+// Run checks all steps, and then carries them out in order. The report is never nil.
+//
+// It stops at a step that fails, differs from its source or leaves an object unmade, and returns that step's error,
+// within a StepError if there are several steps. Rejected rows do not stop it: they end it with an IncompleteError.
+func Run(ctx context.Context, steps Steps, options ...Option) (*RunReport, error) {
+	o := gather(options)
+	if err := sequence.Check(steps, o); err != nil {
+		return sequence.Begin(steps).Finish(report.Failed, err)
+	}
+	return sequence.Run(ctx, steps, func(ctx context.Context, step Step, result *StepReport) (err error) {
+		if o.Events != nil {
+			o.Events(Event{Kind: EventJobStep, Time: time.Now(), Object: result.Name})
+		}
+		if step.Copy != nil {
+			result.Report, err = Copy(ctx, *step.Copy, options...)
+			return err
+		}
+		own, recorder := recorded(options)
+		result.Changed, err = runSQL(ctx, step.SQL, append(slices.Clip(options), WithEvents(own.Events), WithSettings(step.SQL.Settings...)))
+		result.Report, err = recorder.Finish(err)
+		return err
+	})
+}
+
+func runSQL(ctx context.Context, sql *SQL, options []Option) (changed int64, err error) {
+	conn, err := Open(ctx, sql.Address, options...)
+	if err != nil {
+		return 0, err
+	}
+	changed, err = conn.Exec(ctx, sql.Script, sql.Params...)
+	return changed, errors.Join(err, conn.Close())
+}
