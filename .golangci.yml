@@ -78,7 +78,7 @@ linters:
             - ${base-path}/endpoint/**
             - ${base-path}/expr/**
             - ${base-path}/value/**
-            - ${base-path}/internal/{plan,convert,transfer,profile,verify,report}/**
+            - ${base-path}/internal/{plan,convert,transfer,profile,verify,report,option,jobfile,sequence}/**
           deny:
             - {pkg: github.com/decantdb/decant/db/, desc: the core never names an engine}
             - {pkg: github.com/decantdb/decant/dialect/, desc: the core never names an engine}
