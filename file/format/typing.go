@@ -1,8 +1,6 @@
 package format
 
 import (
-	"strings"
-
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
@@ -65,41 +63,4 @@ func Plain(t catalog.Type) catalog.Type {
 	return t
 }
 
-// ParseType reads the names that SQL engines share, for cast rules.
-func (*typing) ParseType(native string) catalog.Type {
-	name := dialect.SplitType(native)
-	t := catalog.Type{Kind: catalog.Other, Native: native, Holds: catalog.NonFinite | catalog.FarYears | catalog.NegativeZero | catalog.NUL}
-	switch strings.TrimSuffix(name.Base, " without time zone") {
-	case "text", "string", "varchar", "character varying":
-		t.Kind, t.Length = catalog.Text, int64(name.Arg(0, 0))
-	case "bool", "boolean":
-		t.Kind = catalog.Bool
-	case "smallint":
-		t.Kind, t.Width = catalog.Int, 16
-	case "int", "integer":
-		t.Kind, t.Width = catalog.Int, 32
-	case "bigint":
-		t.Kind, t.Width = catalog.Int, 64
-	case "decimal", "numeric":
-		t.Kind, t.Precision, t.Scale = catalog.Decimal, name.Arg(0, 0), name.Arg(1, 0)
-	case "real":
-		t.Kind, t.Width = catalog.Float, 32
-	case "float", "double", "double precision":
-		t.Kind, t.Width = catalog.Float, 64
-	case "date":
-		t.Kind = catalog.Date
-	case "time":
-		t.Kind, t.Scale = catalog.Time, name.Arg(0, 6)
-	case "timestamp", "datetime":
-		t.Kind, t.Scale = catalog.Timestamp, name.Arg(0, 6)
-	case "timestamptz", "timestamp with time zone":
-		t.Kind, t.Scale = catalog.Instant, name.Arg(0, 6)
-	case "uuid":
-		t.Kind = catalog.UUID
-	case "json":
-		t.Kind = catalog.JSON
-	case "bytes", "bytea", "blob":
-		t.Kind = catalog.Bytes
-	}
-	return t
-}
+func (*typing) ParseType(native string) catalog.Type { return dialect.CommonType(native) }

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/big"
-	"math/bits"
 	"strconv"
 
 	pq "github.com/apache/arrow-go/v18/parquet"
@@ -28,7 +27,7 @@ func decimalForm(t catalog.Type) form {
 			if c.IsNull(i) {
 				continue
 			}
-			switch high, low, ok := unscale(c.Bytes(i), t.Precision, t.Scale); {
+			switch high, low, ok := value.Unscale(c.Bytes(i), t.Precision, t.Scale); {
 			case !ok:
 				return nil, fmt.Errorf("%.60s does not fit decimal(%d,%d)", c.Bytes(i), t.Precision, t.Scale)
 			case width == 4:
@@ -42,38 +41,6 @@ func decimalForm(t catalog.Type) form {
 		return dst, nil
 	}
 	return f
-}
-
-// unscale returns a decimal's canonical text times 10^scale, in two's complement. ok is false unless that is exact, within precision.
-func unscale(text []byte, precision, scale int) (high, low uint64, ok bool) {
-	negative, whole, fraction := value.SplitDecimal(text)
-	if len(fraction) > scale {
-		fraction = value.TrimZeros(fraction)
-	}
-	if len(whole) > precision-scale || len(fraction) > scale {
-		return 0, 0, false
-	}
-	ok = true
-	push := func(digit byte) {
-		carry, product := bits.Mul64(low, 10)
-		sum, over := bits.Add64(product, uint64(digit), 0)
-		high, low, ok = high*10+carry+over, sum, ok && digit <= 9
-	}
-	for _, b := range whole {
-		push(b - '0')
-	}
-	for _, b := range fraction {
-		push(b - '0')
-	}
-	for range scale - len(fraction) {
-		push(0)
-	}
-	if negative {
-		if high, low = ^high, -low; low == 0 {
-			high++
-		}
-	}
-	return high, low, ok
 }
 
 // decimalDecoder reads integers, or with wide big-endian ones of any length.
@@ -98,26 +65,10 @@ func decimalDecoder(t catalog.Type, wide bool) decoder {
 		if rest[0] == '-' {
 			text, rest = append(text, '-'), rest[1:]
 		}
-		if text = appendScaled(text, rest, t.Scale); len(rest) > t.Precision {
+		if text = value.AppendScaled(text, rest, t.Scale); len(rest) > t.Precision {
 			c.AppendBad(string(text[start:]), errNotOfType)
 		} else {
 			c.Commit(text)
 		}
 	}
-}
-
-// appendScaled appends digits with a point before the last scale of them.
-func appendScaled(dst, digits []byte, scale int) []byte {
-	point := len(digits) - scale
-	switch {
-	case scale == 0:
-		return append(dst, digits...)
-	case point > 0:
-		return append(append(append(dst, digits[:point]...), '.'), digits[point:]...)
-	}
-	dst = append(dst, "0."...)
-	for range -point {
-		dst = append(dst, '0')
-	}
-	return append(dst, digits...)
 }

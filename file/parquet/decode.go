@@ -3,7 +3,6 @@ package parquet
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -106,24 +105,7 @@ func intOf(width int, unsigned bool) (catalog.Type, decoder) {
 	}
 }
 
-func decodeFloat16(c *batch.Column, _ int64, b []byte) {
-	bits := le.Uint16(b)
-	var v float64
-	switch exponent, fraction := int(bits>>10&31), float64(bits&1023); {
-	case exponent == 0:
-		v = math.Ldexp(fraction, -24)
-	case exponent < 31:
-		v = math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		v = math.Inf(1)
-	default:
-		v = math.NaN()
-	}
-	if bits>>15 == 1 {
-		v = -v
-	}
-	c.AppendFloat(v)
-}
+func decodeFloat16(c *batch.Column, _ int64, b []byte) { c.AppendFloat(value.Float16(le.Uint16(b))) }
 
 // geometryOf gives the values an SRID where the reference system is named by its number.
 func geometryOf(crs string) (catalog.Type, decoder) {

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"strconv"
@@ -36,7 +35,7 @@ func timeOf(unit schema.TimeUnitType) (catalog.Type, decoder) {
 		case digits == 6:
 			c.AppendInt64(n)
 		default:
-			appendNanos(c, 0, n, value.AppendDuration)
+			value.AppendNanos(c, 0, n, value.AppendDuration)
 		}
 	}
 }
@@ -54,7 +53,7 @@ func timestampOf(unit schema.TimeUnitType, utc bool) (catalog.Type, decoder) {
 		case digits == 6 || n == batch.TimestampFuture:
 			c.AppendInt64(n)
 		case digits == 9:
-			appendNanos(c, 0, n, value.AppendTimestamp)
+			value.AppendNanos(c, 0, n, value.AppendTimestamp)
 		case n > math.MaxInt64/1000 || n < math.MinInt64/1000:
 			c.AppendBad(strconv.FormatInt(n, 10), errNotOfType)
 		default:
@@ -70,26 +69,8 @@ func decodeInt96(c *batch.Column, _ int64, b []byte) {
 	if max(days, -days) > farthest || nanos > 1000*value.Day || nanos < -1000*value.Day {
 		c.AppendBad(fmt.Sprintf("%x", b), errNotOfType)
 	} else {
-		appendNanos(c, days*value.Day, nanos, value.AppendTimestamp)
+		value.AppendNanos(c, days*value.Day, nanos, value.AppendTimestamp)
 	}
-}
-
-// appendNanos appends the sum of micros and nanos. One that is finer than a microsecond is a flaw, whose text a cast can keep.
-func appendNanos(c *batch.Column, micros, nanos int64, spell func([]byte, int64) []byte) {
-	micros, nanos = micros+nanos/1000, nanos%1000
-	if nanos == 0 {
-		c.AppendInt64(micros)
-		return
-	}
-	if nanos < 0 {
-		micros, nanos = micros-1, nanos+1000
-	}
-	fraction := (micros%value.Second + value.Second) % value.Second
-	text, bc := bytes.CutSuffix(spell(nil, micros-fraction), []byte(" BC"))
-	if text = value.TrimZeros(fmt.Appendf(text, ".%06d%03d", fraction, nanos)); bc {
-		text = append(text, " BC"...)
-	}
-	c.AppendFlaw(string(text))
 }
 
 // decodeInterval reads months, days and milliseconds.

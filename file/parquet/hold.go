@@ -8,6 +8,7 @@ import (
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/job"
+	"github.com/decantdb/decant/value"
 )
 
 // The most digits of a DECIMAL in an INT32, in an INT64, and in any form that other programs read.
@@ -94,14 +95,14 @@ func narrow(t catalog.Type) (_ catalog.Type, fits func(cell []byte) bool) {
 		return t, nil
 	}
 	t.Flat = true
-	p, encode, format := newArrayParser(*t.Elem), formOf(*t.Elem).encode, elementFormatter(*t.Elem)
+	p, encode, format := value.NewArrayParser(*t.Elem), formOf(*t.Elem).encode, value.ElementFormatter(*t.Elem)
 	var scratch []byte
 	return t, func(cell []byte) bool {
-		err := p.split(cell)
+		err := p.Split(cell)
 		if err == nil {
-			scratch, err = encode(scratch[:0], p.elements, 0, p.elements.Len())
+			scratch, err = encode(scratch[:0], p.Elements, 0, p.Elements.Len())
 		}
-		scratch = p.join(scratch[:0], format)
+		scratch = p.Join(scratch[:0], format)
 		return err == nil && bytes.Equal(scratch, cell)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
@@ -39,7 +38,7 @@ func newAssembler(root *node) *assembler {
 	var visit func(n *node)
 	visit = func(n *node) {
 		if n.shape == scalarShape {
-			a.scalars = append(a.scalars, scalar{batch.NewColumn(batch.Field{Type: n.typ}), elementFormatter(n.typ)})
+			a.scalars = append(a.scalars, scalar{batch.NewColumn(batch.Field{Type: n.typ}), value.ElementFormatter(n.typ)})
 		}
 		for _, child := range n.children {
 			visit(child)
@@ -143,7 +142,7 @@ func (a *assembler) scalar(n *node) (text []byte, ok bool) {
 
 func (a *assembler) appendElement(dst []byte, list *node) []byte {
 	if text, ok := a.scalar(list.children[0]); ok {
-		return appendElement(dst, text, list.typ.Elem.Kind)
+		return value.AppendFormatted(dst, text, list.typ.Elem.Kind)
 	}
 	return append(dst, "NULL"...)
 }
@@ -161,7 +160,7 @@ func (a *assembler) appendJSON(dst []byte, n *node) []byte {
 	}
 	separator := byte('{')
 	for _, member := range n.children {
-		dst = a.appendJSON(append(appendString(append(dst, separator), []byte(member.name)), ':'), member)
+		dst = a.appendJSON(append(value.AppendJSONString(append(dst, separator), []byte(member.name)), ':'), member)
 		separator = ','
 	}
 	return append(dst, '}')
@@ -172,7 +171,7 @@ func (a *assembler) appendEntry(dst []byte, n *node) []byte {
 	start := len(dst)
 	if dst = a.appendJSON(dst, n.children[0]); len(dst) == start || dst[start] != '"' {
 		a.text = append(a.text[:0], dst[start:]...)
-		dst = appendString(dst[:start], a.text)
+		dst = value.AppendJSONString(dst[:start], a.text)
 	}
 	return a.appendJSON(append(dst, ':'), n.children[1])
 }
@@ -189,26 +188,6 @@ func (a *assembler) appendScalar(dst []byte, n *node) []byte {
 	case n.typ.Kind == catalog.Bool, n.typ.Numeric() && !value.NonFinite(text):
 		return append(dst, text...)
 	default:
-		return appendString(dst, text)
+		return value.AppendJSONString(dst, text)
 	}
-}
-
-// appendString quotes text for JSON. Bytes that are not UTF-8 stay, for conversion to find.
-func appendString(dst, text []byte) []byte {
-	dst = append(dst, '"')
-	for _, b := range text {
-		switch {
-		case b == '"' || b == '\\':
-			dst = append(dst, '\\', b)
-		case b == '\n':
-			dst = append(dst, `\n`...)
-		case b == '\t':
-			dst = append(dst, `\t`...)
-		case b < ' ':
-			dst = strconv.AppendUint(append(dst, '\\', 'u', '0', '0', '0'+b>>4), uint64(b&15), 16)
-		default:
-			dst = append(dst, b)
-		}
-	}
-	return append(dst, '"')
 }

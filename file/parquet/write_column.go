@@ -14,6 +14,7 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/value"
 )
 
 // The definition levels of a list.
@@ -24,7 +25,7 @@ type columnWriter struct {
 	form
 	name string
 	// list is nil unless the column is a LIST, of which form is that of the elements.
-	list *arrayParser
+	list *value.ArrayParser
 	// required means that its pages have no levels, as no cell is NULL.
 	required bool
 	// ranged means that its values are signed integers, whose least and greatest go into the footer.
@@ -49,7 +50,7 @@ func newColumnWriter(f batch.Field) *columnWriter {
 	w, t := &columnWriter{name: f.Name, required: f.NotNull && !isList(f.Type)}, f.Type
 	if isList(t) {
 		t = *t.Elem
-		w.list = newArrayParser(t)
+		w.list = value.NewArrayParser(t)
 	}
 	w.form = formOf(t)
 	w.ranged = (w.physical == pq.Types.Int32 || w.physical == pq.Types.Int64) && (t.Kind != catalog.Int || !t.Unsigned)
@@ -102,13 +103,13 @@ func (w *columnWriter) add(c *batch.Column, from, to int) (err error) {
 }
 
 func (w *columnWriter) addLists(c *batch.Column, from, to int) (err error) {
-	elements := w.list.elements
+	elements := w.list.Elements
 	for i := from; i < to; i++ {
 		if c.IsNull(i) {
 			w.defs, w.reps = append(w.defs, nullList), append(w.reps, 0)
 			continue
 		}
-		if err := w.list.split(c.Bytes(i)); err != nil {
+		if err := w.list.Split(c.Bytes(i)); err != nil {
 			return fmt.Errorf("%.60q: %w", c.Bytes(i), err)
 		}
 		if elements.Len() == 0 {

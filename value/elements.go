@@ -1,27 +1,28 @@
-package parquet
+package value
 
 import (
 	"bytes"
 	"encoding/hex"
 	"errors"
+	"strconv"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/value"
 )
 
 var errNotFlat = errors.New("is not an array of one dimension that counts from 1")
 
-// An arrayParser takes the text of Flat arrays apart.
-type arrayParser struct {
-	// elements are those of the last array.
-	elements *batch.Column
-	parse    value.Parser
+// An ArrayParser takes the text of Flat arrays apart.
+type ArrayParser struct {
+	// Elements are those of the last array.
+	Elements *batch.Column
+	parse    Parser
 	text     []byte
 }
 
-func newArrayParser(elem catalog.Type) *arrayParser {
-	p := &arrayParser{elements: batch.NewColumn(batch.Field{Type: elem}), parse: value.ParserOf(elem)}
+// NewArrayParser returns a parser for arrays of elem.
+func NewArrayParser(elem catalog.Type) *ArrayParser {
+	p := &ArrayParser{Elements: batch.NewColumn(batch.Field{Type: elem}), parse: ParserOf(elem)}
 	if elem.Kind == catalog.Bytes {
 		p.parse = func(c *batch.Column, text []byte) error {
 			data, err := hex.AppendDecode(c.Buffer(), bytes.TrimPrefix(text, []byte(`\x`)))
@@ -34,8 +35,9 @@ func newArrayParser(elem catalog.Type) *arrayParser {
 	return p
 }
 
-func (p *arrayParser) split(array []byte) error {
-	p.elements.Reset()
+// Split sets Elements.
+func (p *ArrayParser) Split(array []byte) error {
+	p.Elements.Reset()
 	if len(array) < 2 || array[0] != '{' || array[len(array)-1] != '}' {
 		return errNotFlat
 	}
@@ -52,32 +54,32 @@ func (p *arrayParser) split(array []byte) error {
 			return errNotFlat
 		}
 		if !quoted && string(element) == "NULL" {
-			p.elements.AppendNull()
-		} else if err := p.parse(p.elements, element); err != nil {
+			p.Elements.AppendNull()
+		} else if err := p.parse(p.Elements, element); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// join is the reverse of split, as a reader of the file would spell it.
-func (p *arrayParser) join(dst []byte, format value.Formatter) []byte {
+// Join is the reverse of Split.
+func (p *ArrayParser) Join(dst []byte, format Formatter) []byte {
 	dst = append(dst, '{')
-	for i := range p.elements.Len() {
+	for i := range p.Elements.Len() {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		if p.elements.IsNull(i) {
+		if p.Elements.IsNull(i) {
 			dst = append(dst, "NULL"...)
 		} else {
-			p.text = format(p.text[:0], p.elements, i)
-			dst = appendElement(dst, p.text, p.elements.Type.Kind)
+			p.text = format(p.text[:0], p.Elements, i)
+			dst = AppendFormatted(dst, p.text, p.Elements.Type.Kind)
 		}
 	}
 	return append(dst, '}')
 }
 
-func (p *arrayParser) unquote(text []byte) (element, rest []byte) {
+func (p *ArrayParser) unquote(text []byte) (element, rest []byte) {
 	p.text = p.text[:0]
 	for i := 1; i < len(text)-1; i++ {
 		if text[i] == '"' {
@@ -91,9 +93,9 @@ func (p *arrayParser) unquote(text []byte) (element, rest []byte) {
 	return nil, nil
 }
 
-// elementFormatter spells a value within an array or a document: as PostgreSQL does, where that differs from its canonical text.
-func elementFormatter(t catalog.Type) value.Formatter {
-	format := value.FormatterOf(t)
+// ElementFormatter spells a value within an array or a document: as PostgreSQL does, where that differs from its canonical text.
+func ElementFormatter(t catalog.Type) Formatter {
+	format := FormatterOf(t)
 	switch {
 	case t.Kind == catalog.Bytes || t.Kind == catalog.Geometry:
 		return func(dst []byte, c *batch.Column, i int) []byte {
@@ -101,7 +103,7 @@ func elementFormatter(t catalog.Type) value.Formatter {
 		}
 	case t.Kind == catalog.Float:
 		return func(dst []byte, c *batch.Column, i int) []byte {
-			return value.AppendFloatElement(dst, c.Float(i), t.Width)
+			return AppendFloatElement(dst, c.Float(i), t.Width)
 		}
 	case t.Dated():
 		return func(dst []byte, c *batch.Column, i int) []byte {
@@ -122,10 +124,30 @@ func elementFormatter(t catalog.Type) value.Formatter {
 	return format
 }
 
-// appendElement adds the text that elementFormatter gave to an array.
-func appendElement(dst, text []byte, kind catalog.Kind) []byte {
+// AppendFormatted adds the text that ElementFormatter gave to an array.
+func AppendFormatted(dst, text []byte, kind catalog.Kind) []byte {
 	if kind == catalog.Bool {
 		return append(dst, text[0])
 	}
-	return value.AppendElement(dst, text)
+	return AppendElement(dst, text)
+}
+
+// AppendJSONString quotes text for JSON. Bytes that are not UTF-8 stay, for conversion to find.
+func AppendJSONString(dst, text []byte) []byte {
+	dst = append(dst, '"')
+	for _, b := range text {
+		switch {
+		case b == '"' || b == '\\':
+			dst = append(dst, '\\', b)
+		case b == '\n':
+			dst = append(dst, `\n`...)
+		case b == '\t':
+			dst = append(dst, `\t`...)
+		case b < ' ':
+			dst = strconv.AppendUint(append(dst, '\\', 'u', '0', '0', '0'+b>>4), uint64(b&15), 16)
+		default:
+			dst = append(dst, b)
+		}
+	}
+	return append(dst, '"')
 }

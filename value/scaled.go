@@ -1,0 +1,94 @@
+package value
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"github.com/decantdb/decant/batch"
+)
+
+// Unscale returns a decimal's canonical text times 10^scale, in two's complement. ok is false unless that is exact, within precision.
+func Unscale(text []byte, precision, scale int) (high, low uint64, ok bool) {
+	negative, whole, fraction := SplitDecimal(text)
+	if len(fraction) > scale {
+		fraction = TrimZeros(fraction)
+	}
+	if len(whole) > precision-scale || len(fraction) > scale {
+		return 0, 0, false
+	}
+	ok = true
+	push := func(digit byte) {
+		carry, product := bits.Mul64(low, 10)
+		sum, over := bits.Add64(product, uint64(digit), 0)
+		high, low, ok = high*10+carry+over, sum, ok && digit <= 9
+	}
+	for _, b := range whole {
+		push(b - '0')
+	}
+	for _, b := range fraction {
+		push(b - '0')
+	}
+	for range scale - len(fraction) {
+		push(0)
+	}
+	if negative {
+		if high, low = ^high, -low; low == 0 {
+			high++
+		}
+	}
+	return high, low, ok
+}
+
+// AppendScaled appends digits with a point before the last scale of them.
+func AppendScaled(dst, digits []byte, scale int) []byte {
+	point := len(digits) - scale
+	switch {
+	case scale == 0:
+		return append(dst, digits...)
+	case point > 0:
+		return append(append(append(dst, digits[:point]...), '.'), digits[point:]...)
+	}
+	dst = append(dst, "0."...)
+	for range -point {
+		dst = append(dst, '0')
+	}
+	return append(dst, digits...)
+}
+
+// AppendNanos appends the sum of micros and nanos. One that is finer than a microsecond is a flaw, whose text a cast can keep.
+func AppendNanos(c *batch.Column, micros, nanos int64, spell func([]byte, int64) []byte) {
+	micros, nanos = micros+nanos/1000, nanos%1000
+	if nanos == 0 {
+		c.AppendInt64(micros)
+		return
+	}
+	if nanos < 0 {
+		micros, nanos = micros-1, nanos+1000
+	}
+	fraction := (micros%Second + Second) % Second
+	text, bc := bytes.CutSuffix(spell(nil, micros-fraction), []byte(" BC"))
+	if text = TrimZeros(fmt.Appendf(text, ".%06d%03d", fraction, nanos)); bc {
+		text = append(text, " BC"...)
+	}
+	c.AppendFlaw(string(text))
+}
+
+// Float16 returns the half-precision float with these bits.
+func Float16(half uint16) (v float64) {
+	switch exponent, fraction := int(half>>10&31), float64(half&1023); {
+	case exponent == 0:
+		v = math.Ldexp(fraction, -24)
+	case exponent < 31:
+		v = math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		v = math.Inf(1)
+	default:
+		v = math.NaN()
+	}
+	if half>>15 == 1 {
+		v = -v
+	}
+	return v
+}
