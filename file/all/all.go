@@ -1,5 +1,5 @@
 // Package all registers every file format and place that comes with decant. A program that
-// needs only some imports package file and those, and links no others.
+// needs only some imports those, and links no others.
 package all
 
 import (

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	_ "github.com/decantdb/decant/file" // so that importing this format is enough
 	"github.com/decantdb/decant/file/format"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/job"

@@ -7,6 +7,7 @@ package csv
 import (
 	"slices"
 
+	_ "github.com/decantdb/decant/file" // so that importing this format is enough
 	"github.com/decantdb/decant/file/format"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/job"

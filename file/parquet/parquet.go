@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"github.com/decantdb/decant/endpoint"
+	_ "github.com/decantdb/decant/file" // so that importing this format is enough
 	"github.com/decantdb/decant/file/format"
 )
 

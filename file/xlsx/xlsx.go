@@ -5,6 +5,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/decantdb/decant/catalog"
+	_ "github.com/decantdb/decant/file" // so that importing this format is enough
 	"github.com/decantdb/decant/file/format"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/job"
