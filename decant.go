@@ -1,4 +1,4 @@
-// Package decant moves tables, structure and rows, between databases.
+// Package decant moves tables, structure and rows, between databases, files and Apache Arrow records.
 //
 // A program links only the endpoints that it imports:
 //
@@ -8,7 +8,7 @@
 //		_ "github.com/decantdb/decant/db/postgres"
 //	)
 //
-// Package db/all imports them all.
+// Package db/all imports all databases, and file/all all file formats. docs/library.md walks through the examples.
 package decant
 
 import (
@@ -16,48 +16,14 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
-	"github.com/decantdb/decant/internal/convert"
-	"github.com/decantdb/decant/internal/event"
-	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/report"
 	"github.com/decantdb/decant/internal/transfer"
 	"github.com/decantdb/decant/job"
 )
 
-type (
-	// A Job says what to copy where. The zero value of each option is its safe default.
-	Job = job.Copy
-	// A Design is the plan of a copy: its types, statements and conversions, and what it does not carry.
-	Design = plan.Plan
-	// An Event is one thing that happened during a run.
-	Event = event.Event
-	// A Report is what a run did.
-	Report = report.Report
-
-	// A UsageError is a Job that cannot be right, whatever the databases hold.
-	UsageError = job.UsageError
-	// A RefusedError is a Job that was not started, such as one whose tables exist. Nothing was written.
-	RefusedError = plan.RefusedError
-	// A ValueError is a value that the target cannot hold.
-	ValueError = convert.ValueError
-	// A StoppedError is a copy that ended early, with the state that it left the target in.
-	StoppedError = transfer.StoppedError
-	// An IncompleteError is a copy that finished, but rejected some rows, or some of whose keys or other objects failed.
-	IncompleteError = report.IncompleteError
-)
-
-// The kinds of Event.
-const (
-	EventStepStarted  = event.StepStarted
-	EventStepDone     = event.StepDone
-	EventPlanned      = event.Planned
-	EventTableStarted = event.TableStarted
-	EventProgress     = event.Progress
-	EventChunkDone    = event.ChunkDone
-	EventTableDone    = event.TableDone
-	EventRejected     = event.Rejected
-	EventNotice       = event.Notice
-)
+// A Job says what to copy where. The zero value of each option is its safe default.
+// Package job describes the fields, and has their values.
+type Job = job.Copy
 
 // An Option connects a run to its caller.
 type Option func(*transfer.Options)

@@ -3,6 +3,7 @@ package endpoint
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 )
 
 // Errors that endpoints wrap, so that the core can act on them.
@@ -22,6 +23,8 @@ var (
 	// ErrExists is an object that was to be made and is there; ErrMissing one that was named and is not.
 	ErrExists  = errors.New("exists already")
 	ErrMissing = errors.New("does not exist")
+	// ErrNoFile is the ErrMissing of a database that is a path.
+	ErrNoFile = Mark(Mark(errors.New("there is no such file"), fs.ErrNotExist), ErrMissing)
 	// ErrNoTransaction is a connection that was to be used within its owner's transaction, and has none open.
 	ErrNoTransaction = errors.New("the connection has no open transaction: begin one first")
 	// ErrRowTooBig is a row of more than MaxRowBytes.
@@ -39,6 +42,32 @@ type marked struct{ err, kind error }
 
 func (m *marked) Error() string   { return m.err.Error() }
 func (m *marked) Unwrap() []error { return []error{m.err, m.kind} }
+
+// Withhold returns err, which gets the kind of classified only from Reveal. It is for an error that the core must not
+// take for a target's refusal of a statement: that of a source, which passes through Write, or of a new connection.
+func Withhold(err, classified error) error {
+	for _, kind := range []error{ErrDenied, ErrMissing} {
+		if errors.Is(classified, kind) {
+			return &withheld{err, kind}
+		}
+	}
+	return err
+}
+
+type withheld struct {
+	error
+	kind error
+}
+
+func (w *withheld) Unwrap() error { return w.error }
+
+// Reveal marks the error that has ended a run with the kind that was withheld, if any.
+func Reveal(err error) error {
+	if w, ok := errors.AsType[*withheld](err); ok {
+		return Mark(err, w.kind)
+	}
+	return err
+}
 
 // A RowError is a target's refusal of a row for its values: the same statement would succeed without that row.
 type RowError struct {

@@ -32,7 +32,7 @@ var _ endpoint.Mirror = (*source)(nil)
 func checkFile(path string) error {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return errors.New("there is no such file")
+		return endpoint.ErrNoFile
 	case err != nil:
 		return err
 	case info.IsDir():

@@ -100,6 +100,8 @@ func login(ctx context.Context, config *config, writes bool) (*conn, error) {
 		err = errors.New("the server did not answer in time; check the host and the port")
 	case errors.As(err, &server) && (server.Code == wire.ER_ACCESS_DENIED_ERROR || server.Code == wire.ER_ACCESS_DENIED_NO_PASSWORD_ERROR):
 		return nil, fmt.Errorf("%w: %s", endpoint.ErrLogin, server.Message)
+	case server != nil && server.Code == wire.ER_BAD_DB_ERROR:
+		err = endpoint.Withhold(errors.New(server.Message), endpoint.ErrMissing)
 	case server != nil:
 		err = errors.New(server.Message)
 	case config.plainAllowed && config.tls != nil && isTLSFault(err):

@@ -40,7 +40,7 @@ func (c *conn) explain(err error) error {
 		if c.writes {
 			return refused.classify(c.maria())
 		}
-		return refused
+		return endpoint.Withhold(refused, refused.classify(c.maria()))
 	case errors.Is(err, wire.ErrBadConn):
 		err = errors.New("the server or the network closed it")
 	}

@@ -145,6 +145,8 @@ func connectError(err error) error {
 	switch {
 	case errors.As(err, &server) && strings.HasPrefix(server.Code, "28"):
 		return fmt.Errorf("%w: %s", endpoint.ErrLogin, server.Message)
+	case server != nil && server.Code == "3D000":
+		return endpoint.Withhold(fmt.Errorf("%w: %s", endpoint.ErrConnection, server.Message), endpoint.ErrMissing)
 	case server != nil:
 		return fmt.Errorf("%w: %s", endpoint.ErrConnection, server.Message)
 	case errors.Is(err, context.DeadlineExceeded):

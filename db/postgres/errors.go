@@ -34,7 +34,7 @@ func (c *conn) explain(err error) error {
 	if c.writes {
 		return classify(err, server)
 	}
-	return err
+	return endpoint.Withhold(err, classes[server.Code])
 }
 
 // explainIn is explain for a statement that may have been cancelled because ctx ended.

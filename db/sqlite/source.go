@@ -30,7 +30,7 @@ type source struct {
 func openSource(ctx context.Context, a endpoint.Address) (endpoint.Source, error) {
 	switch info, err := os.Stat(a.Path); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("there is no such file")
+		return nil, endpoint.ErrNoFile
 	case err != nil:
 		return nil, err
 	case info.IsDir():

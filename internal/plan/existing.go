@@ -94,7 +94,7 @@ func (p *Planner) matchExisting() error {
 		}
 	}
 	if len(missing) > 0 && p.Job.Only == job.OnlyData {
-		return Refusef("--only data needs its tables in the target, which does not have %s; --only schema creates them", Some(missing))
+		return missingf("--only data needs its tables in the target, which does not have %s; --only schema creates them", Some(missing))
 	}
 	if err := p.vacate(); err != nil {
 		return err

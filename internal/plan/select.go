@@ -98,11 +98,11 @@ func Select(j *job.Copy, relations []endpoint.Relation) (*Selection, error) {
 	}
 	queries := j.Queries()
 	if len(queries) == 0 && (len(relations) == 0 || len(tables) == 0 && len(includes) == 0) {
-		return nil, Refusef("the source has no tables, or this user may not see them")
+		return nil, missingf("the source has no tables, or this user may not see them")
 	}
 	for i, f := range slices.Concat(includes, excludes) {
 		if !slices.ContainsFunc(relations, func(r endpoint.Relation) bool { return includesIt(f, r) || i >= len(includes) && f.matches(r) }) {
-			return nil, Refusef("%s %q matches no table in the source, which has %s", f.flag, f.text, Some(tables))
+			return nil, missingf("%s %q matches no table in the source, which has %s", f.flag, f.text, Some(tables))
 		}
 	}
 	var inFamily func(r endpoint.Relation, is func(endpoint.Relation) bool) bool

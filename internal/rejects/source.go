@@ -41,7 +41,7 @@ func openRegular(path string) (file *os.File, size int64, err error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, 0, errors.New("there is no such file")
+		return nil, 0, endpoint.ErrNoFile
 	case err != nil:
 		return nil, 0, err
 	case !info.Mode().IsRegular():

@@ -172,12 +172,12 @@ func Inspect(ctx context.Context, j *job.Copy, options Options) (*catalog.Catalo
 	return r.snapshot.Catalog(), nil
 }
 
-// cause puts a cancellation in place of the errors that it caused.
+// cause readies the error that ends a run for its caller: it puts a cancellation in place of the errors that it caused.
 func cause(ctx context.Context, err error) error {
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return err
+	return endpoint.Reveal(err)
 }
 
 func (r *run) releaseSource() {
