@@ -99,14 +99,10 @@ func (n *nesting) arrayOf(elem catalog.Type, bind binder) func(arrow.Array) prin
 		list := a.(array.ListLike)
 		textOf := n.scalars(elem, bind(list.ListValues()))
 		return items(list, "{}", func(dst []byte, i int) []byte {
-			switch text, ok := textOf(i); {
-			case !ok:
-				return append(dst, "NULL"...)
-			case elem.Kind == catalog.Bool:
-				return append(dst, text[0])
-			default:
-				return value.AppendArrayElement(dst, text)
+			if text, ok := textOf(i); ok {
+				return value.AppendFormatted(dst, text, elem.Kind)
 			}
+			return append(dst, "NULL"...)
 		})
 	}
 }

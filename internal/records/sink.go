@@ -54,7 +54,7 @@ func (s *Sink) Start(_ context.Context, export endpoint.Export) (endpoint.Output
 	fields := make([]arrow.Field, len(s.table.Fields))
 	for i, f := range s.table.Fields {
 		fields[i] = fieldOf(f.Name, f.Type)
-		fields[i].Nullable = !s.table.Table.Column(f.Name).NotNull
+		fields[i].Nullable = !f.NotNull
 	}
 	s.Schema = arrow.NewSchema(fields, nil)
 	close(s.Started)

@@ -90,6 +90,7 @@ func (r *run) findRows(ctx context.Context) (all, none bool, err error) {
 	}
 	all, none = true, true
 	options := Options{
+		Source: r.options.Source,
 		Events: func(e event.Event) {
 			if found := e.Result; e.Kind == event.Verified {
 				all = all && !found.Differs()
