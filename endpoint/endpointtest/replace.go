@@ -29,6 +29,9 @@ func testReplace(t *testing.T, db *database) {
 		return found
 	}
 
+	if inspect().Ties == nil {
+		t.Skip("the target's sessions are not Replaceable")
+	}
 	r := endpoint.Replacement{
 		Design: &catalog.Catalog{Engine: db.target.Engine(), Schema: db.target.Schema(), Tables: []*catalog.Table{table}}, From: stranger, Old: inspect(),
 		Staged:  func(_ catalog.ObjectKind, _ catalog.Name, name string) string { return "new_" + name },
