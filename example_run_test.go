@@ -9,8 +9,8 @@ import (
 )
 
 func ExampleRun() {
-	shop, remove := makeShop()
-	defer remove()
+	defer enterShop()()
+	const shop = "shop.db"
 
 	// ReadJob does the same for a file, with the process's environment.
 	steps, err := decant.ParseJob("job.yaml", []byte(`
@@ -38,8 +38,8 @@ steps:
 		fmt.Println("done:", stopped.Done, "go on from:", stopped.From)
 	}
 	// Output:
-	// load done 2 0
-	// discount done 0 1
+	// load done 3 0
+	// discount done 0 2
 	// oops failed 0 0
 	// done: [load discount] go on from: oops
 }
