@@ -88,6 +88,8 @@ func (s *Step) Validate() error {
 		return s.Copy.Validate()
 	case strings.TrimSpace(s.SQL.Script) == "":
 		return Usagef("the SQL is empty")
+	case len(s.SQL.Params) > strings.Count(s.SQL.Script, "?"):
+		return Usagef("--param has more values than question marks stand in the SQL")
 	case s.SQL.Address == "":
 		return Usagef("SQL needs a target to run in")
 	}

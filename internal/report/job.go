@@ -77,6 +77,7 @@ func (j *Job) WriteSummary(w io.Writer) error {
 	cells := func(l Line, status Status, rows string) []string {
 		return []string{l.Name, string(status), rows, Duration(time.Duration(l.Seconds * float64(time.Second)))}
 	}
+	var sum int64
 	rows := [][]string{{"step", "status", "rows", "time"}, nil}
 	for _, s := range j.Steps {
 		switch total := s.total(); {
@@ -85,11 +86,17 @@ func (j *Job) WriteSummary(w io.Writer) error {
 		case s.Kind == "sql":
 			rows = append(rows, cells(total, s.Status, humanize.Comma(s.Changed)+" changed"))
 		default:
-			rows = append(rows, cells(total, s.Status, humanize.Comma(total.Rows)))
+			// A comparison moves no rows, so those that it read stand in.
+			if s.Report.Plan != nil && s.Report.Plan.Comparison {
+				for _, v := range s.Report.Verification {
+					total.Rows += v.SourceRows
+				}
+			}
+			sum, rows = sum+total.Rows, append(rows, cells(total, s.Status, humanize.Comma(total.Rows)))
 		}
 	}
 	p := &page{w: w}
-	p.grid("", "llrr", append(rows, nil, cells(j.Total, j.Status, humanize.Comma(j.Total.Rows))))
+	p.grid("", "llrr", append(rows, nil, cells(j.Total, j.Status, humanize.Comma(sum))))
 	return p.err
 }
 

@@ -126,6 +126,8 @@ func (r *reader) steps(e *entry, defaults []entry) error {
 		return r.errorf(e.key, "steps takes a list, with a - before each step")
 	} else if len(e.value.Content) > maxSteps {
 		return r.errorf(e.key, "a job may have at most %d steps", maxSteps)
+	} else if resume := find(defaults, "resume"); resume != nil && len(e.value.Content) > 1 {
+		return r.errorf(resume.key, "resume cannot stand for several steps, as the finished ones would run again: run the job with --from STEP --resume, or give it to one step")
 	}
 	for i, n := range e.value.Content {
 		own, err := r.entries(n, "the keys of a step, such as table or sql")

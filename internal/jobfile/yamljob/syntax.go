@@ -89,11 +89,16 @@ var hints = []struct {
 	hint string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, as YAML allows no tabs there"},
+	{regexp.MustCompile(`^[\s\w-]*:?\x{A0}`), "the line has a no-break space, as text from a web page may: type an ordinary one"},
+	{regexp.MustCompile("^```"), "remove the lines with ```"},
+	{regexp.MustCompile(`^[\s-]*[\w-]+(:\S|\s*=)`), "write KEY: VALUE, with a space after the colon"},
+	{regexp.MustCompile(`:\s+\{\w+\}[^\s#]`), "put a value that starts with { in quotes"},
 	{regexp.MustCompile(`(^|[:-]\s)\s*[\[{][^"']*\$\{`), "within [ ] or { }, put a value with ${NAME} in quotes"},
 	{regexp.MustCompile("(^|[:,-]\\s|[\\[{])\\s*[*@%`!]"), "put a key or value that starts with *, @, %, ! or ` in quotes"},
 	{regexp.MustCompile(`"[^"]*\\`), "a backslash stays as it is only in single quotes, or in none"},
 	{regexp.MustCompile(`:\s+[^"'\s].*:(\s|$)`), "put a value that holds a colon and a space in quotes"},
 	{regexp.MustCompile(`:\s+("[^"]*"|'[^']*')\s*[^\s#]`), "a value that starts with a quote ends at the next: put all of it in other quotes"},
+	{regexp.MustCompile(`^ +(- )?[\w-]+:`), "keys that belong together must start in the same column"},
 }
 
 func (r *reader) syntaxError(err error, lines []string) error {
@@ -104,11 +109,16 @@ func (r *reader) syntaxError(err error, lines []string) error {
 	}
 	wrong.Line, wrong.Column = cause.Mark.Line, cause.Mark.Column
 	wrong.Message += ": " + quotation.ReplaceAllString(cause.Message, "")
+	// A line that is no key shows only at the next.
+	if strings.Contains(cause.ContextMsg, "simple key") {
+		wrong.Line, wrong.Column = cause.ContextMark.Line, cause.ContextMark.Column
+	}
 	if from := cause.ContextMark.Line; from > 0 && from != wrong.Line {
 		wrong.Message += fmt.Sprintf(", %s from line %d", cause.ContextMsg, from)
 	}
+	line := lines[min(max(wrong.Line, 1), len(lines))-1]
 	for _, h := range hints {
-		if wrong.Line >= 1 && wrong.Line <= len(lines) && h.line.MatchString(lines[wrong.Line-1]) {
+		if h.line.MatchString(line) {
 			wrong.Message += "; " + h.hint
 			break
 		}

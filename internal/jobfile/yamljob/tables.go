@@ -51,8 +51,12 @@ func (r *reader) tables(d *draft, j *job.Copy) error {
 	if all && (find(d.entries, "queries") != nil || j.Has("--query")) {
 		j.Tables = []string{job.AllTables} // queries alone would leave them out
 	}
+	chosen := map[string]bool{job.AllTables: true}
+	for _, name := range j.Tables {
+		chosen[name] = true
+	}
 	for i, t := range tables {
-		if i != star && !all && !slices.Contains(j.Tables, t.Name) {
+		if !all && !chosen[t.Name] {
 			j.Tables = append(j.Tables, t.Name)
 		}
 		// Where nothing else looks for the name, the plan must, to refuse a wrong one.

@@ -58,12 +58,12 @@ func (r *reader) expand(n *yaml.Node, where place) (string, error) {
 			continue
 		}
 		out.WriteString(text[:at])
-		m, position := reference.FindStringSubmatch(text[at:]), lineOf(n, len(n.Value)-len(text)+at)
+		m, offset := reference.FindStringSubmatch(text[at:]), len(n.Value)-len(text)+at
 		switch {
 		case m == nil || strings.Contains(m[2], "${"):
-			return "", r.errorf(position, "write a variable as ${NAME} or ${NAME:-default}, and a literal ${ as $${")
+			return "", r.errorf(lineOf(n, offset), "write a variable as ${NAME} or ${NAME:-default}, and a literal ${ as $${")
 		case where == inKey:
-			return "", r.errorf(position, "variables are filled in only in values, and this is a key")
+			return "", r.errorf(lineOf(n, offset), "variables are filled in only in values, and this is a key")
 		}
 		text = text[at+len(m[0]):]
 		value, set := r.config.Lookup(m[1])
@@ -71,14 +71,14 @@ func (r *reader) expand(n *yaml.Node, where place) (string, error) {
 		case value == "" && hasDefault:
 			value = fallback
 		case !set:
-			return "", r.errorf(position, "the environment variable %[1]s is not set: set it, or give a default, as in ${%[1]s:-text}", m[1])
+			return "", r.errorf(lineOf(n, offset), "the environment variable %[1]s is not set: set it, or give a default, as in ${%[1]s:-text}", m[1])
 		case where == inAddress:
 			value = encoded(out.String(), value, text)
 		case jobfile.SecretName(m[1]):
 			r.secrets.Add(value)
 		}
 		if out.WriteString(value); out.Len()+r.expanded > maxText || where == inAddress && out.Len() > maxAddress {
-			return "", r.errorf(position, "with its variables, the value is too long")
+			return "", r.errorf(lineOf(n, offset), "with its variables, the value is too long")
 		}
 	}
 	out.WriteString(text)
