@@ -2,6 +2,7 @@ package endpoint
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -76,7 +77,7 @@ type ResultColumn struct {
 // OpenConsole connects to run the user's statements.
 func (a Address) OpenConsole(ctx context.Context, options ConsoleOptions) (Console, error) {
 	if a.driver.OpenConsole == nil {
-		return nil, job.Usagef("it is not a database that runs SQL; decant copy can load it into one")
+		return nil, Mark(job.Usagef("it is not a database that runs SQL; decant copy can load it into one"), errors.ErrUnsupported)
 	}
 	if options.Notice == nil {
 		options.Notice = func(string) {}

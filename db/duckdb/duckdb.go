@@ -15,7 +15,7 @@ import (
 
 func init() {
 	endpoint.Register(&endpoint.Driver{
-		Schemes: []string{duckdb.Name}, Files: isDatabase, Dialect: duckdb.New, OpenSource: openSource, OpenTarget: openTarget,
+		Schemes: []string{duckdb.Name}, Files: isDatabase, Dialect: duckdb.New, OpenSource: openSource, OpenTarget: openTarget, OpenConsole: openConsole,
 	})
 }
 

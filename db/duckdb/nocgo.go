@@ -14,4 +14,8 @@ var errMissing = endpoint.Mark(errors.New("this decant was built without cgo, wh
 func openSource(context.Context, endpoint.Address) (endpoint.Source, error) { return nil, errMissing }
 func openTarget(context.Context, endpoint.Address) (endpoint.Target, error) { return nil, errMissing }
 
+func openConsole(context.Context, endpoint.Address, endpoint.ConsoleOptions) (endpoint.Console, error) {
+	return nil, errMissing
+}
+
 func isOpen(string) bool { return false }

@@ -23,7 +23,7 @@ import (
 
 func init() {
 	endpoint.Register(&endpoint.Driver{
-		Schemes: []string{mysql.MySQL, mysql.MariaDB}, Dialect: mysql.New, OpenSource: openSource, OpenTarget: openTarget,
+		Schemes: []string{mysql.MySQL, mysql.MariaDB}, Dialect: mysql.New, OpenSource: openSource, OpenTarget: openTarget, OpenConsole: openConsole,
 	})
 }
 

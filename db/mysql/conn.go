@@ -135,7 +135,8 @@ func (c *conn) handshake(ctx context.Context) (err error) {
 			driver.UnsetCapability(wire.CLIENT_QUERY_ATTRIBUTES)
 			if c.writes {
 				if err := errors.Join(driver.SetCapability(wire.CLIENT_LOCAL_FILES),
-					driver.SetCapability(wire.CLIENT_MULTI_STATEMENTS), driver.SetCapability(wire.CLIENT_MULTI_RESULTS)); err != nil {
+					driver.SetCapability(wire.CLIENT_MULTI_STATEMENTS), driver.SetCapability(wire.CLIENT_MULTI_RESULTS),
+					driver.SetCapability(wire.CLIENT_PS_MULTI_RESULTS)); err != nil {
 					return err
 				}
 			}

@@ -28,7 +28,7 @@ import (
 
 func init() {
 	endpoint.Register(&endpoint.Driver{
-		Schemes: []string{postgres.Name, "postgresql"}, Dialect: postgres.New, OpenSource: openSource, OpenTarget: openTarget,
+		Schemes: []string{postgres.Name, "postgresql"}, Dialect: postgres.New, OpenSource: openSource, OpenTarget: openTarget, OpenConsole: openConsole,
 	})
 }
 

@@ -10,8 +10,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/decantdb/decant/endpoint"
 )
@@ -38,6 +41,14 @@ func Watch(ctx context.Context, cancel, giveUp func()) (stop func()) {
 			<-done
 		}
 	}
+}
+
+// Starts reports whether the first word of a statement is one of some.
+func Starts(sql string, words ...string) bool {
+	if end := strings.IndexFunc(sql, func(r rune) bool { return !unicode.IsLetter(r) }); end >= 0 {
+		sql = sql[:end]
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, sql) })
 }
 
 // Clock is the layout of a time without its zone.
