@@ -43,7 +43,11 @@ func WithReadOnly() Option {
 //
 // The first statement that fails, or is cancelled because ctx ends, stops a script with a StatementError.
 // A transaction that this call began is then rolled back; one that was open before is left to the caller.
-type Conn struct{ conn *console.Conn }
+type Conn struct {
+	conn *console.Conn
+	// rows are those of the last Query.
+	rows *Rows
+}
 
 // Open connects to a database, with that database's own defaults. WithEvents gets its warnings, as EventNotice.
 // A missing SQLite or DuckDB file is made only if something is written to it.
@@ -57,7 +61,7 @@ func Open(ctx context.Context, address string, options ...Option) (*Conn, error)
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{conn}, nil
+	return &Conn{conn: conn}, nil
 }
 
 // Exec runs statements, and returns the number of rows that they have inserted, updated or deleted, up to any error.
@@ -70,9 +74,9 @@ func (c *Conn) Exec(ctx context.Context, sql string, args ...any) (changed int64
 	return changed, err
 }
 
-// Query runs statements up to the first that gives rows. The connection is busy until the rows are closed.
+// Query runs statements up to the first that gives rows. The connection is busy until the rows are closed, or read to their end.
 func (c *Conn) Query(ctx context.Context, sql string, args ...any) (*Rows, error) {
-	script, err := c.conn.Start(ctx, strings.NewReader(sql), args)
+	script, err := c.start(ctx, strings.NewReader(sql), args)
 	if err != nil {
 		return nil, err
 	}
@@ -80,13 +84,24 @@ func (c *Conn) Query(ctx context.Context, sql string, args ...any) (*Rows, error
 	if !rows.NextResultSet() && script.Err() != nil {
 		return nil, script.Err()
 	}
+	c.rows = rows
 	return rows, nil
+}
+
+// start first closes rows that were read to their end, as database/sql would have.
+func (c *Conn) start(ctx context.Context, script io.Reader, args []any) (*console.Script, error) {
+	if last := c.rows; last != nil && !last.script.HasRows() {
+		if c.rows = nil; last.Err() == nil && last.Close() != nil {
+			return nil, last.Err()
+		}
+	}
+	return c.conn.Start(ctx, script, args)
 }
 
 // Run reads a script of any size statement by statement, and calls each for every result, with columns or without.
 // The rows are valid during that call, and need not be read or closed. An error of each stops the script.
 func (c *Conn) Run(ctx context.Context, script io.Reader, each func(*Rows) error, args ...any) error {
-	running, err := c.conn.Start(ctx, script, args)
+	running, err := c.start(ctx, script, args)
 	if err != nil {
 		return err
 	}

@@ -64,6 +64,9 @@ func (s *Script) Err() error { return s.err }
 // Position gives the number and the line of the present statement.
 func (s *Script) Position() (number, line int) { return s.number, s.current.Line }
 
+// HasRows reports whether the present result may have more.
+func (s *Script) HasRows() bool { return s.more }
+
 func (s *Script) over() bool { return s.conn.script != s }
 
 // NextRow fills Row, unless the result has no more.

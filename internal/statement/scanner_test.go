@@ -2,6 +2,7 @@ package statement
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +52,52 @@ func TestEach(t *testing.T) {
 		}
 	}
 }
+
+func TestScannerReadsWhatClientsDo(t *testing.T) {
+	const event, block = "CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO BEGIN a; b; END", "BEGIN NOT ATOMIC a; END"
+	for _, c := range []struct {
+		lexis, script string
+		want          []string
+	}{
+		{"backslashes", "delimiter $$\r\na; b END$$ c '$$'$$\nDELIMITER ;\nd;e", []string{"2 a; b END []", "2 c '$$' []", "4 d []", "4 e []"}},
+		{"backslashes", "/*!\\C x */; /* a */ /*!40101 SET b */;", []string{"1 /*!40101 SET b */ []"}},
+		{"backslashes", event + ";" + block + "; a", []string{"1 " + event + " []", "1 " + block + " []", "1 a []"}},
+		{"dollars", "a\n/\nb,\ngo\n; CREATE RULE r DO (a; b); c", []string{"1 a\n/\nb,\ngo []", "5 CREATE RULE r DO (a; b) []", "5 c []"}},
+		{"dollars", `/* ? */ a ? '?' "?" $$?$$ E'\'?' ? -- ?`, []string{`1 a ? '?' "?" $$?$$ E'\'?' ? -- ? [2 25]`}},
+		{"dollars", "COPY t (a) FROM stdin;\r\n1;'\r\n\\.\r\nb", []string{"1 COPY t (a) FROM stdin []", "1;'\r\n", "4 b []"}},
+		{"dollars", "COPY t FROM stdin;\n1\n", []string{"1 COPY t FROM stdin []", "1\n", errNoRows.Error()}},
+	} {
+		var got []string
+		lexis := lexes[c.lexis]
+		lexis.Delimiters, lexis.InlineRows = lexis.Hashes, lexis.Dollars
+		s := NewScanner(iotest.OneByteReader(strings.NewReader(c.script)), lexis)
+		for next, err := s.Next(); err == nil; next, err = s.Next() {
+			got = append(got, fmt.Sprint(next.Line, " ", next.SQL, " ", next.Marks))
+			if rows, _ := s.Rows(next); rows != nil {
+				text, err := io.ReadAll(rows)
+				if got = append(got, string(text)); err != nil {
+					got = append(got, err.Error())
+				}
+			}
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%q:\n got %q\nwant %q", c.script, got, c.want)
+		}
+	}
+}
+
+func TestScannerWaitsForNoMoreThanALine(t *testing.T) {
+	for _, line := range []string{"a;", "do $$ a $$;\n", "delete;\n"} {
+		more := readerFunc(func([]byte) (int, error) { t.Errorf("it read past %q", line); return 0, io.EOF })
+		if _, err := NewScanner(io.MultiReader(strings.NewReader(line), more), endpoint.Lexis{Dollars: true, Delimiters: true}).Next(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 func TestInserted(t *testing.T) {
 	for sql, want := range map[string]catalog.Name{
