@@ -67,7 +67,8 @@ func (a *consoleAnswer) begin() error {
 		return nil
 	case packet[0] == wire.LocalInFile_HEADER:
 		// An empty packet, the third of the exchange, is an empty file.
-		if _, err := a.console.client.Conn.Conn.Write([]byte{0, 0, 0, 2}); err != nil {
+		stream := a.console.client.Conn.Conn
+		if _, err := stream.Write([]byte{0, 0, 0, 2}); err != nil {
 			return a.explain(err)
 		}
 		return cmp.Or(a.begin(), errLocalFile)

@@ -30,16 +30,21 @@ func (p *resultPrinter) print(rows *decant.Rows) error {
 		p.say("the query was stopped, as its output was closed")
 		return nil
 	}
+	p.count(rows, count, len(names) > 0 && err == nil)
+	return nil
+}
+
+// count says what a statement did. shown means that all its rows were written.
+func (p *resultPrinter) count(rows *decant.Rows, count int64, shown bool) {
 	switch changed, counts := rows.Changed(); {
 	case rows.Err() != nil: // the script ends with it
 	case counts:
 		p.say(report.Count(changed, "row") + " changed")
-	case len(names) > 0 && err == nil:
+	case shown:
 		p.say(report.Count(count, "row"))
 	default:
 		p.say("done")
 	}
-	return nil
 }
 
 func (p *resultPrinter) write(rows *decant.Rows, names []string) (count int64, err error) {

@@ -78,10 +78,10 @@ func (s *Script) NextRow() bool {
 	if err == nil {
 		err = s.answer.Next(s.Row)
 	}
-	switch {
-	case err == nil:
+	switch err { //nolint:errorlint // A lost connection may wrap io.EOF.
+	case nil:
 		return true
-	case err == io.EOF: //nolint:errorlint // A lost connection may wrap it.
+	case io.EOF:
 		s.more, s.Changed = false, s.answer.Changed()
 	default:
 		s.fail(err)

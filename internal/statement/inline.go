@@ -11,7 +11,7 @@ import (
 var (
 	copiesIn = regexp.MustCompile(`(?is)^COPY\s+` + Qualified + `\s*(\(.*\)\s*)?FROM\s+STDIN\b`)
 
-	errNoRows = errors.New(`the rows of COPY FROM STDIN must start on the next line of the script, and end at a line with only \.`)
+	errNoRows = errors.New(`the rows of COPY FROM STDIN must start on the next line of the script, and end with \. on a line of its own`)
 )
 
 // Rows returns the lines that follow the last statement as its data, or nil if it takes none. They must be read to their end.
