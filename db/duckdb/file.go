@@ -113,6 +113,8 @@ func (f *file) start(path string) (err error) {
 	settings := map[string]string{"autoinstall_known_extensions": "false", "autoload_known_extensions": "false", "allow_community_extensions": "false", "temp_directory": spill}
 	if f.writable {
 		settings["write_buffer_row_group_count"] = "1"
+		// To close the gaps that chunks leave, a checkpoint would write the whole table again, through memory.
+		settings["max_vacuum_tasks"] = "0"
 	} else {
 		// Each reader then scans its own chunk, and none spins while it waits for a thread of DuckDB's.
 		settings["threads"] = "1"

@@ -51,9 +51,9 @@ func TestSettings(t *testing.T) {
 	source, target := duck.New(t, oneRow), duck.New(t, "")
 	mustCopy(t, source.URL, target.URL, decant.Job{
 		TargetSettings: []string{"storage_compatibility_version=v1.2.0", "memory_limit=300MiB"}, Before: []string{"SET TimeZone = 'Asia/Tokyo'"},
-		After: []string{"CREATE TABLE seen AS SELECT current_setting('TimeZone'), current_setting('memory_limit')", "CHECKPOINT"},
+		After: []string{"CREATE TABLE seen AS SELECT current_setting('TimeZone'), current_setting('memory_limit'), current_setting('max_vacuum_tasks')", "CHECKPOINT"},
 	})
-	expect(t, target, "FROM seen", "UTC|300.0 MiB")
+	expect(t, target, "FROM seen", "UTC|300.0 MiB|0")
 	expect(t, target, "SELECT tags['storage_version'] FROM duckdb_databases() WHERE NOT internal", "v1.2.0+")
 	_, err := tryCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Skip, Before: []string{"SET autoload_known_extensions = true"}})
 	wantError(t, err, "extension")
