@@ -27,6 +27,8 @@ type Layout struct {
 	Typing Typing
 	// Archive means that the source's structure is kept beside the rows, which keep their types.
 	Archive bool
+	// Subfolder, if set, is where the files of its rows lie.
+	Subfolder string
 	// Several means that it holds more than one table.
 	Several bool
 	// Parallel means that pieces may be written at once, in any order, and again after a failure.

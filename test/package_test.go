@@ -408,3 +408,12 @@ func TestImportVersion1(t *testing.T) {
 		refuses(t, target, "INSERT INTO item (price) VALUES (-1)")
 	}
 }
+
+func TestPackageIsNotReplacedByItsOwnPart(t *testing.T) {
+	t.Parallel()
+	folder := newPackage(t)
+	mustMove(t, database(t, testdb.SQLite, "CREATE TABLE a (n int); CREATE TABLE b (n int)").URL, folder, decant.Job{})
+	_, err := tryMove(t, folder+"data/a.parquet", folder, decant.Job{IfExists: job.Replace})
+	wantRefusal(t, err, "among the files of the package")
+	equal(t, "files", filesIn(t, folder), []string{"data/a.parquet", "data/b.parquet", "manifest.json"})
+}

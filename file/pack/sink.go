@@ -58,9 +58,9 @@ func formatOf(o job.FileOptions) (*format.Format, error) {
 
 func (s *sink) Layout() endpoint.Layout {
 	if s.format == nil {
-		return endpoint.Layout{Several: true, Parallel: !s.options.SingleFile, Whole: s.options.MaxFileSize == job.Unlimited}
+		return endpoint.Layout{Subfolder: dataFolder, Several: true, Parallel: !s.options.SingleFile, Whole: s.options.MaxFileSize == job.Unlimited}
 	}
-	return endpoint.Layout{Typing: s.format.Typing(s.options, true), Archive: true, Several: true, Parallel: true, Whole: s.options.MaxFileSize == job.Unlimited}
+	return endpoint.Layout{Typing: s.format.Typing(s.options, true), Archive: true, Subfolder: dataFolder, Several: true, Parallel: true, Whole: s.options.MaxFileSize == job.Unlimited}
 }
 
 func (s *sink) Close() error { return s.folder.Close() }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/decantdb/decant/catalog"
@@ -47,6 +49,8 @@ func (r *run) openSink(ctx context.Context) (err error) {
 		return job.Usagef("files of SQL cannot be compared: import them, and verify that database")
 	case slices.Contains(r.identity, r.targetAddress.Location()):
 		return plan.Refusef("the target %s is one of the source's files; nothing was written. Write it to another folder", r.targetAddress)
+	case r.layout.Subfolder != "" && slices.ContainsFunc(r.identity, r.amongRows):
+		return plan.Refusef("the source is among the files of the package %s, which would give way; nothing was written. Write to another folder", r.targetAddress)
 	}
 	// The mode is about the files, and what is in them is planned as new.
 	planned := *j
@@ -56,6 +60,12 @@ func (r *run) openSink(ctx context.Context) (err error) {
 	in := &r.inputs
 	in.Job, in.Typing, in.Archive, in.Scripted = &planned, r.layout.Typing, r.layout.Archive, r.layout.Typing == nil
 	return nil
+}
+
+// amongRows reports whether a file lies where the target keeps its rows.
+func (r *run) amongRows(file string) bool {
+	folder, _, _ := strings.Cut(filepath.ToSlash(r.targetAddress.Location()), "?")
+	return strings.HasPrefix(filepath.ToSlash(file), strings.TrimSuffix(folder, "/")+"/"+r.layout.Subfolder+"/")
 }
 
 // startExport starts the planner for a target of files. SQL is by default that of the source.
