@@ -151,6 +151,9 @@ func (s *stage) publish(ctx context.Context, m *Manifest, files []*staged, repla
 	if err != nil {
 		return err
 	}
+	if len(text) > maxManifest {
+		return fmt.Errorf("its manifest for %d files would pass the %d MiB that an import reads: raise --max-file-size, or give --inline-lobs for SQL", len(files), maxManifest>>20)
+	}
 	manifest, err := s.put(ctx, ManifestName, text)
 	if err != nil {
 		return err
