@@ -70,7 +70,7 @@ func (d *dir) open(create bool) (err error) {
 		}
 		d.made = append(d.made, p)
 	}
-	if len(d.made) > 0 {
+	if create && len(d.made) > 0 {
 		err = os.MkdirAll(d.path, 0o777)
 	}
 	for _, p := range d.made {

@@ -27,6 +27,10 @@ func failure(name string, err error) error {
 			break
 		}
 	}
+	// os.Root has no error to compare with.
+	if err.Error() == "path escapes from parent" {
+		err = errors.New("a symbolic link leads it out of the folder: put the file itself there")
+	}
 	err = fmt.Errorf("%s: %w", name, err)
 	switch {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -62,6 +63,9 @@ func Find(ctx context.Context, where string, maxUnpacked int64) (*Found, error) 
 	}
 	if err == nil && len(f.Groups) == 0 {
 		err = missing("%s holds no files", Redact(where))
+		if IsFolder(where) {
+			err = fmt.Errorf("%w: a package needs its manifest.json, and files in subfolders a glob", err)
+		}
 	}
 	if err != nil {
 		f.Close()

@@ -23,7 +23,7 @@ func TestNoLinkLeavesAFolder(t *testing.T) {
 	_, created := p.Create(t.Context(), "d/y")
 	_, found := p.Find(t.Context(), "link")
 	for _, err := range []error{created, found, p.Move(t.Context(), "a", "d/x", true), p.Remove(t.Context(), "d/x")} {
-		fails(t, err, nil, "escapes")
+		fails(t, err, nil, "symbolic link")
 	}
 	if left, _ := filepath.Glob(outside + "/*"); len(left) != 1 {
 		t.Errorf("outside are %q", left)
