@@ -63,9 +63,10 @@ func TestARefusedRunLeavesALiveOneAlone(t *testing.T) {
 			wantRefusal(t, <-refused, "is at work")
 		})
 		_, err := decant.Copy(t.Context(), j, decant.WithEvents(func(e decant.Event) {
-			if e.Kind == decant.EventTableStarted {
+			switch e.Kind {
+			case decant.EventTableStarted:
 				start()
-			} else if e.Kind == decant.EventChunkDone {
+			case decant.EventChunkDone:
 				release()
 			}
 		}))
