@@ -78,10 +78,10 @@ func (s *Script) NextRow() bool {
 	if err == nil {
 		err = s.answer.Next(s.Row)
 	}
-	switch err { //nolint:errorlint // A lost connection may wrap io.EOF.
+	switch err {
 	case nil:
 		return true
-	case io.EOF:
+	case io.EOF: //nolint:errorlint // A lost connection may wrap it.
 		s.more, s.Changed = false, s.answer.Changed()
 	default:
 		s.fail(err)
