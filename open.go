@@ -59,7 +59,7 @@ func Open(ctx context.Context, address string, options ...Option) (*Conn, error)
 	}
 	conn, err := console.Open(ctx, address, asked)
 	if err != nil {
-		return nil, err
+		return nil, endpoint.Reveal(err)
 	}
 	return &Conn{conn: conn}, nil
 }

@@ -34,6 +34,10 @@ func TestExistsAndMissing(t *testing.T) {
 			absent = scratch(t, "absent.db")
 		}
 		wantIs(t, copyError(t, decant.Job{Source: absent, Target: scratch(t, "t.db")}), decant.ErrMissing)
+		if db.Engine != testdb.SQLite {
+			_, err := decant.Open(t.Context(), absent)
+			wantIs(t, err, decant.ErrMissing)
+		}
 	})
 }
 

@@ -97,6 +97,18 @@ func TestReaderErrorLeavesTheTarget(t *testing.T) {
 	})
 }
 
+// TestSecondReadFails resumes what never began, which spends the records on a comparison.
+func TestSecondReadFails(t *testing.T) {
+	t.Parallel()
+	db := testdb.New(t, testdb.SQLite)
+	fill(t, db, 1)
+	err := write(t, db, decant.Job{IfExists: job.Append, Resume: true}, pairs(1, 2, "new"))
+	if err == nil || !strings.Contains(err.Error(), "only once") {
+		t.Errorf("got %v", err)
+	}
+	expect(t, db, "SELECT count(*) FROM t", "1")
+}
+
 func TestWriteCutsAHugeRecord(t *testing.T) {
 	t.Parallel()
 	path := scratch(t, "out.csv")
