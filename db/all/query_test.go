@@ -127,6 +127,7 @@ func TestMySQLQueries(t *testing.T) {
 		CREATE VIEW v AS SELECT j AS id, f AS e, e AS f, concat(l, 'x') AS l FROM t;
 		CREATE TABLE seq (n int); INSERT INTO seq VALUES (2), (1), (3)`,
 		func(t *testing.T, db *testdb.DB) {
+			other := database(t, db.Engine, "CREATE TABLE t (e enum('o')); INSERT INTO t VALUES ('o')")
 			s := snapshotOfQueries(t, db.URL, 1)
 			wantQueries(t, s, []queryCase{
 				{"SELECT e, s, j, l, d, b, o, n, g FROM t x ORDER BY rand()", "enum('a','b'); set('x','y'); json; varchar(5) latin1_bin; double(6,3); bit(3); bit(1); tinyint(1); point", "a x,y [] é -0.001 101 true 1 NULL"},
@@ -138,9 +139,25 @@ func TestMySQLQueries(t *testing.T) {
 				{"SELECT DISTINCT max(r), coalesce(r, r), max(y), y + 0, (SELECT b FROM t), coalesce(b, b), -id, id = 1, json_array(1), from_unixtime(id) FROM t GROUP BY id, y, r, b", "",
 					"1.5 1.5 2000 2000 101 101 -1 1 [1] 1970-01-01 00:00:01"},
 				{"WITH w AS (SELECT 1 AS a) SELECT a, a FROM w # the end", "", "1 1"},
-				{"SELECT * FROM (SELECT f AS e, e AS f FROM t) t", "", "d a"},
 				{"(SELECT 1) UNION (SELECT 2)", "", "1 2"},
 			})
+			if db.Engine == testdb.MySQL {
+				wantQueries(t, s, []queryCase{{"WITH w AS (SELECT s, g FROM t) SELECT * FROM w", "set('x','y'); point", "x,y NULL"}})
+			}
+			const swapped = "(SELECT f AS e, e AS f FROM t)"
+			for _, sql := range []string{
+				"SELECT * FROM " + swapped + " t", "SELECT * FROM " + swapped + " AS `t`", "SELECT * FROM " + swapped + " d", "SELECT * FROM (SELECT f AS e, e AS f FROM t LIMIT 9) d",
+				"WITH t AS " + swapped + " SELECT * FROM t x", "WITH t (e, f) AS (SELECT f, e FROM t) SELECT * FROM t", "WITH w AS " + swapped + " SELECT * FROM w",
+			} {
+				if got := query(t, s, sql).Table.Columns[0].Type; got.Kind == catalog.Enum && got.Labels[0] != "c" {
+					t.Errorf("%s has the type %s of another column", sql, got)
+				}
+			}
+			wantQueries(t, s, []queryCase{{"SELECT a.e, b.e FROM t a, " + other.Name + ".t b", "enum('a','b'); enum('o')", "a o"}})
+			wantQueries(t, s, map[testdb.Engine][]queryCase{
+				testdb.MySQL:   {{"TABLE seq ORDER BY n LIMIT 1", "int", "1"}, {"VALUES ROW(1), ROW(2)", "", "1 2"}},
+				testdb.MariaDB: {{"VALUES (1), (2)", "", "1 2"}},
+			}[db.Engine])
 			for sql, want := range map[string]string{
 				"SELECT n FROM seq ORDER BY n DESC": "3 2", "SELECT n FROM seq ORDER BY n DESC LIMIT 1": "3", "(SELECT n FROM seq ORDER BY n DESC LIMIT 1)": "3",
 			} {
@@ -235,11 +252,11 @@ func TestQueriesWriteNothing(t *testing.T) {
 func TestQueriesHoldTheirTables(t *testing.T) {
 	onEach(t, servers, "CREATE TABLE t (id int); INSERT INTO t VALUES (1); CREATE VIEW v AS SELECT id FROM t", func(t *testing.T, db *testdb.DB) {
 		const sql = "SELECT id FROM v"
-		url, truncate := "", "SET lock_timeout = 100; TRUNCATE t"
+		var url, truncate string
 		if db.Engine == testdb.Postgres {
 			user := db.User(t, "secret", "")
 			db.Exec(t, "GRANT SELECT ON v TO "+user.Login())
-			url = user.URL
+			url, truncate = user.URL, "SET lock_timeout = 100; TRUNCATE t"
 		} else {
 			url, truncate = db.User(t, "secret", "SELECT, LOCK TABLES").URL, "SET lock_wait_timeout = 1; TRUNCATE t"
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	wire "github.com/go-mysql-org/go-mysql/mysql"
@@ -14,11 +15,16 @@ import (
 )
 
 // result describes the columns of a query. known has the tables that need not be looked up.
-func (in *inspector) result(fields []*wire.Field, known *catalog.Catalog) *catalog.Table {
-	origins, t := in.origins(fields, known), &catalog.Table{}
-	for _, f := range fields {
+func (in *inspector) result(query string, fields []*wire.Field, known *catalog.Catalog) *catalog.Table {
+	origins, t := map[int]*catalog.Column{}, &catalog.Table{}
+	for _, table := range in.origins(fields, known) {
+		if table != nil && !shadows(query, table.Name.Name) {
+			maps.Copy(origins, in.confirm(query, fields, table))
+		}
+	}
+	for i, f := range fields {
 		c := &catalog.Column{Name: string(f.Name)}
-		if from := in.origin(f, origins[originOf(f)]); from != nil {
+		if from := origins[i]; from != nil {
 			c.Type, c.Collation = from.Type, from.Collation
 		} else {
 			c.Type, c.Collation = in.reported(f)
@@ -26,6 +32,15 @@ func (in *inspector) result(fields []*wire.Field, known *catalog.Catalog) *catal
 		t.Columns = append(t.Columns, c)
 	}
 	return t
+}
+
+var derivesTable = regexp.MustCompile(`(?i)(\b(FROM|JOIN|AS|LATERAL)|,)[\s(]*\(\s*(SELECT|WITH|TABLE)\b`)
+
+// shadows reports whether a query may give a derived table or a WITH clause the name of a table. The server would name that as an origin all the same.
+func shadows(query, table string) bool {
+	name := "(" + regexp.QuoteMeta(table) + "|" + regexp.QuoteMeta(quoter.Quote(table)) + ")"
+	pattern, err := regexp.Compile(`(?i)\)\s*(AS\s*)?` + name + `($|[\s,()])|[\s,]` + name + `\s*(\([^()]*\)\s*)?AS\s*\(`)
+	return err != nil || pattern.MatchString(syntax.Split(query)[0].Code)
 }
 
 func originOf(f *wire.Field) catalog.Name {
@@ -57,26 +72,37 @@ func (in *inspector) origins(fields []*wire.Field, known *catalog.Catalog) map[c
 	return found
 }
 
-// origin returns the column of t that a field comes from, if any. The server also names a derived table as if
-// it were the real one of that name, so the field must look as that column does when it is selected by itself.
-func (in *inspector) origin(f *wire.Field, t *catalog.Table) *catalog.Column {
-	if t == nil || in.err != nil || t.Column(string(f.OrgName)) == nil {
-		return nil
-	}
-	c := t.Column(string(f.OrgName))
-	alone, err := in.storedFields(in.ctx, "SELECT "+quoter.Quote(c.Name)+" FROM "+quoter.Qualify(t.Name))
+// confirm returns the columns of t that some fields come from, by their position. A field must look as its column does when t itself
+// is read. For a field of a derived table MySQL names the real table and the derived column, so there no other column may look the same.
+func (in *inspector) confirm(query string, fields []*wire.Field, t *catalog.Table) map[int]*catalog.Column {
+	stored, err := in.storedFields(in.ctx, "SELECT "+dialect.Join(t.Columns, func(c *catalog.Column) string { return quoter.Quote(c.Name) })+" FROM "+quoter.Qualify(t.Name))
 	if err != nil {
 		if in.broken {
-			in.err = err
+			in.err = cmp.Or(in.err, err)
 		}
 		return nil
 	}
-	const kinds = wire.UNSIGNED_FLAG | wire.ENUM_FLAG | wire.SET_FLAG
-	o := alone[0]
-	if o.Type == f.Type && (f.Type == wire.MYSQL_TYPE_JSON || o.ColumnLength == f.ColumnLength && o.Decimal == f.Decimal && o.Charset == f.Charset && o.Flag&kinds == f.Flag&kinds) {
-		return c
+	columns := map[int]*catalog.Column{}
+	for i, f := range fields {
+		at := slices.IndexFunc(t.Columns, func(c *catalog.Column) bool { return c.Name == string(f.OrgName) })
+		if at < 0 || originOf(f) != t.Name || !alike(stored[at], f) {
+			continue
+		}
+		twin := false
+		for j, other := range stored {
+			twin = twin || alike(other, f) && t.Columns[j].Type.Native != t.Columns[at].Type.Native
+		}
+		if !twin || in.maria() || !derivesTable.MatchString(syntax.Split(query)[0].Code) {
+			columns[i] = t.Columns[at]
+		}
 	}
-	return nil
+	return columns
+}
+
+func alike(a, b *wire.Field) bool {
+	const kinds = wire.UNSIGNED_FLAG | wire.ENUM_FLAG | wire.SET_FLAG
+	return a.Type == b.Type && (a.Type == wire.MYSQL_TYPE_JSON ||
+		a.ColumnLength == b.ColumnLength && a.Decimal == b.Decimal && a.Charset == b.Charset && a.Flag&kinds == b.Flag&kinds)
 }
 
 // plainTypes are those that a field's code says all about.

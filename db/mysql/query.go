@@ -33,7 +33,7 @@ func (s *snapshot) Describe(ctx context.Context, sql string) (*catalog.Table, er
 		return nil, err
 	}
 	in := &inspector{conn: c, ctx: ctx, source: true, catalog: &catalog.Catalog{}}
-	t := in.result(fields, s.Described)
+	t := in.result(sql, fields, s.Described)
 	return t, in.err
 }
 

@@ -101,7 +101,7 @@ func (c *conn) bare(r excerpt.Read, fields []*wire.Field, ordered bool) (s selec
 		s.recheck = c.around(r, fields, []string{"1"})
 	}
 	// Where the order is free, a statement around it can mark the very rows that have such bytes.
-	return s, !(s.asStored && converts) && (len(sound) == 0 || ordered)
+	return s, (!s.asStored || !converts) && (len(sound) == 0 || ordered)
 }
 
 // around selects values from a query, whose own columns are fields.
