@@ -11,7 +11,7 @@ build: ## Build bin/decant
 	go build -o bin/decant ./cmd/decant
 
 test: ## Run the tests on throwaway servers; PKGS and ARGS go to go test
-	scripts/servers run go test -count=1 $(ARGS) $(PKGS)
+	scripts/servers run go test -count=1 -timeout 40m $(ARGS) $(PKGS)
 
 soak: ## Kill, cut off and resume 200 copies; ARGS may give another -seed or -rounds
 	scripts/servers run go test -count=1 -timeout 2h -v ./test/crash -rounds 200 $(ARGS)
