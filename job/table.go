@@ -191,6 +191,9 @@ func (t *Table) Inherit(from *Table) {
 	}
 }
 
+// position is one in the list of columns, of which decant does not always read all.
+var position = regexp.MustCompile(`^\d+(\s+[A-Za-z ]+)?$`)
+
 // Validate returns a UsageError if the options that a table has in the end do not go together.
 func (t *Table) Validate() error {
 	flags := t.Flags()
@@ -213,6 +216,8 @@ func (t *Table) Validate() error {
 		}
 	}
 	switch {
+	case slices.ContainsFunc(SplitList(t.OrderBy), position.MatchString):
+		return Usagef("--order-by takes columns by their names, not by their positions")
 	case t.Limit < 0:
 		return Usagef("--limit must not be negative")
 	case t.SplitChunks < 0 || max(t.SplitChunks, len(t.SplitWhere)) > MaxSplits:

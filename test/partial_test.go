@@ -139,6 +139,7 @@ func TestWrongOptionsTouchNothing(t *testing.T) {
 			{"nope", flags("--where", "person=nope > 1")},
 			{"--where", flags("--where", "person=id = 1) OR (id = 2")},
 			{"nope", flags("--order-by", "person=nope")},
+			{"not by their positions", flags("--order-by", "person=age, 2 DESC")},
 			{"nope", flags("--split-where", "person=nope = 1")},
 			{`no column "nope"`, flags("--columns", "person=id,nope")},
 			{`no column "nope"`, flags("--columns", "person=-nope")},

@@ -50,7 +50,10 @@ func (r *run) takeSnapshot(ctx context.Context, selection *plan.Selection) (err 
 	if err := r.watchSource(ctx); err != nil {
 		return err
 	}
-	if r.snapshot, err = r.source.Snapshot(ctx, options); err != nil {
+	r.snapshot, err = r.source.Snapshot(ctx, options)
+	if bad, ok := errors.AsType[*endpoint.QueryError](err); ok {
+		return fmt.Errorf("--query %s: %w", selection.Queries[slices.Index(options.Queries, bad.Query)], err)
+	} else if err != nil {
 		return err
 	}
 	r.indexTables()
