@@ -68,16 +68,18 @@ func recorded(options []Option) (transfer.Options, *report.Recorder) {
 // A copy that fails, or whose ctx ends, after it has begun to write returns a StoppedError.
 func Copy(ctx context.Context, j Job, options ...Option) (*Report, error) {
 	o, recorder := recorded(options)
-	return recorder.Finish(transfer.Copy(ctx, &j, o))
+	return recorder.Finish(j.Secrets.HideIn(transfer.Copy(ctx, &j, o)))
 }
 
 // Plan says what Copy would do, and writes nothing. If the job has a Dialect, it needs no Target.
 // A plan that Strict refuses is returned beside the error.
 func Plan(ctx context.Context, j Job, options ...Option) (*Design, error) {
-	return transfer.Plan(ctx, &j, gather(options))
+	design, err := transfer.Plan(ctx, &j, gather(options))
+	return design, j.Secrets.HideIn(err)
 }
 
 // Inspect describes the tables that a job selects, and the other objects of their schemas.
 func Inspect(ctx context.Context, j Job, options ...Option) (*catalog.Catalog, error) {
-	return transfer.Inspect(ctx, &j, gather(options))
+	found, err := transfer.Inspect(ctx, &j, gather(options))
+	return found, j.Secrets.HideIn(err)
 }

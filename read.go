@@ -39,7 +39,7 @@ func Read(ctx context.Context, j Job, options ...Option) (*Reader, error) {
 		if stopped, ok := errors.AsType[*StoppedError](err); ok {
 			err = stopped.Err
 		}
-		r.report, r.result = recorder.Finish(err)
+		r.report, r.result = recorder.Finish(j.Secrets.HideIn(err))
 	}()
 	select {
 	case <-r.sink.Started:

@@ -79,14 +79,17 @@ func Run(ctx context.Context, steps Steps, options ...Option) (*RunReport, error
 			return err
 		}
 		own, recorder := recorded(options)
-		result.Changed, err = runSQL(ctx, step.SQL, append(slices.Clip(options), WithEvents(own.Events), WithSettings(step.SQL.Settings...)))
-		result.Report, err = recorder.Finish(err)
+		result.Changed, err = runSQL(ctx, step.SQL, own.Events, options)
+		result.Report, err = recorder.Finish(step.SQL.Secrets.HideIn(err))
 		return err
 	})
 }
 
-func runSQL(ctx context.Context, sql *SQL, options []Option) (changed int64, err error) {
-	conn, err := Open(ctx, sql.Address, options...)
+func runSQL(ctx context.Context, sql *SQL, events event.Handler, options []Option) (changed int64, err error) {
+	conn, err := Open(ctx, sql.Address, append(slices.Clip(options), WithSettings(sql.Settings...), WithEvents(func(e Event) {
+		e.Message = sql.Secrets.Hide(e.Message)
+		events(e)
+	}))...)
 	if err != nil {
 		return 0, err
 	}

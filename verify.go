@@ -10,5 +10,5 @@ import (
 // The report is never nil, and the error is nil only if no table differs.
 func Verify(ctx context.Context, j Job, options ...Option) (*Report, error) {
 	o, recorder := recorded(options)
-	return recorder.Finish(transfer.Verify(ctx, &j, o))
+	return recorder.Finish(j.Secrets.HideIn(transfer.Verify(ctx, &j, o)))
 }

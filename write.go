@@ -27,7 +27,7 @@ func Write(ctx context.Context, j Job, from array.RecordReader, options ...Optio
 		return recorder.Finish(err)
 	}
 	j.Retries, o.Source = job.NoRetries, endpoint.Lend(records.Name, source, nil)
-	return recorder.Finish(transfer.Copy(ctx, &j, o))
+	return recorder.Finish(j.Secrets.HideIn(transfer.Copy(ctx, &j, o)))
 }
 
 func checkWrite(j *Job, from array.RecordReader, lent bool) error {

@@ -64,6 +64,8 @@ type Copy struct {
 	Before, After []string
 	// SourceSettings and TargetSettings, each NAME=VALUE, apply to every connection of their side.
 	SourceSettings, TargetSettings []string
+	// Secrets are those that stand in its SQL or settings.
+	Secrets Secrets
 
 	Consistency Consistency
 	// Jobs is the number of chunks in flight; 0 chooses by the number of cores.

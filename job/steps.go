@@ -16,8 +16,6 @@ type Step struct {
 	Name string
 	Copy *Copy
 	SQL  *SQL
-	// Secrets are texts that its errors must not repeat. The passwords of its addresses need not be among them.
-	Secrets []string
 }
 
 // SQL is a script to run on one connection.
@@ -29,6 +27,19 @@ type SQL struct {
 	Params []any
 	// Settings, each NAME=VALUE, apply to the connection.
 	Settings []string
+	// Secrets are those that stand in the script, its values or its settings.
+	Secrets Secrets
+}
+
+// Secrets are those of its copy or SQL.
+func (s *Step) Secrets() Secrets {
+	switch {
+	case s.Copy != nil:
+		return s.Copy.Secrets
+	case s.SQL != nil:
+		return s.SQL.Secrets
+	}
+	return nil
 }
 
 // Plain reports whether the job is one copy without a name, which is shown and reported as any other copy.

@@ -281,12 +281,12 @@ func (c *Copy) Has(flag string) bool { return c.tableShaping()[flag] != nil }
 func (c *Copy) tableShaping() map[string][]string {
 	flags := map[string][]string{}
 	for _, f := range c.TableFlags {
-		flags[f.Flag] = append(flags[f.Flag], Shown(f.Text))
+		flags[f.Flag] = append(flags[f.Flag], c.Secrets.Shown(f.Text))
 	}
 	for i := range c.PerTable {
 		t := &c.PerTable[i]
 		add := func(flag, value string) {
-			flags[flag] = append(flags[flag], Shown(strings.TrimPrefix(t.Name+"="+value, "=")))
+			flags[flag] = append(flags[flag], c.Secrets.Shown(strings.TrimPrefix(t.Name+"="+value, "=")))
 		}
 		for _, o := range tableOptions {
 			for _, value := range o.get(t) {

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/decantdb/decant/internal/event"
-	"github.com/decantdb/decant/internal/jobfile"
 	"github.com/decantdb/decant/internal/report"
 )
 
@@ -50,12 +49,10 @@ func (a *app) display(ctx context.Context, out output) *display {
 	return d
 }
 
-// begin announces a step of a job, whose secrets the log then leaves out.
-func (d *display) begin(line string, secrets jobfile.Secrets) {
+// begin announces a step of a job.
+func (d *display) begin(line string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	write := d.log.print
-	d.log.print = func(line string) { write(secrets.Hide(line)) }
 	d.log.say(levelBrief, "%s", line)
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/file"
 	"github.com/decantdb/decant/internal/report"
-	"github.com/decantdb/decant/internal/sequence"
 	"github.com/decantdb/decant/job"
 )
 
@@ -98,7 +97,7 @@ func (a *app) design(ctx context.Context, step decant.Step, out output) (*decant
 	}))
 	display.close()
 	result, err := recorder.Finish(err)
-	return design, result, sequence.Hide(step, result, err)
+	return design, result, err
 }
 
 // writeSQL writes the exact script, unless a terminal would obey the control characters in its names.

@@ -9,10 +9,8 @@ import (
 
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/endpoint"
-	"github.com/decantdb/decant/internal/jobfile"
 	"github.com/decantdb/decant/internal/report"
 	"github.com/decantdb/decant/internal/sequence"
-	"github.com/decantdb/decant/job"
 )
 
 // A plannedStep has no design if it is SQL, or could not be planned.
@@ -28,7 +26,7 @@ func (a *app) planSteps(ctx context.Context, steps decant.Steps, out planOutput)
 	all, err := sequence.Each(ctx, steps, func(ctx context.Context, step decant.Step, result *decant.StepReport) (err error) {
 		planned := plannedStep{Step: step}
 		if step.SQL != nil {
-			result.Status, result.SQL = report.Skipped, job.Shown(jobfile.Secrets(step.Secrets).Hide(step.SQL.Script))
+			result.Status, result.SQL = report.Skipped, step.SQL.Secrets.Shown(step.SQL.Script)
 		} else {
 			planned.design, result.Report, err = a.design(ctx, step, out.output)
 			if result.Needs = planned.needs(earlier); a.waits(ctx, planned, earlier, err) {

@@ -111,21 +111,13 @@ func (a *app) runSteps(ctx context.Context, steps decant.Steps, out output) erro
 	if err := sequence.Check(steps, transfer.Options{}); err != nil {
 		return err
 	} else if steps.Plain() {
-		return a.carryOut(ctx, hiding(steps[0], decant.Copy), *steps[0].Copy, out)
+		return a.copy(ctx, *steps[0].Copy, out)
 	}
 	return a.carryOutSteps(ctx, steps, out, sequence.Run, func(ctx context.Context, step decant.Step, result *decant.StepReport, options ...decant.Option) error {
 		alone, err := decant.Run(ctx, decant.Steps{step}, options...)
 		*result = *alone.Steps[0]
 		return err
 	})
-}
-
-// hiding keeps the secrets of a job file out of the result of its one copy.
-func hiding(step decant.Step, run runner) runner {
-	return func(ctx context.Context, j decant.Job, options ...decant.Option) (*decant.Report, error) {
-		result, err := run(ctx, j, options...)
-		return result, sequence.Hide(step, result, err)
-	}
 }
 
 // carryOutSteps shows each step as it goes and its summary, and then a line for each.
@@ -141,7 +133,7 @@ func (a *app) carryOutSteps(ctx context.Context, steps decant.Steps, out output,
 	results, names := a.results(steps), steps.Names()
 	all, err := walk(ctx, steps, func(ctx context.Context, step decant.Step, result *decant.StepReport) error {
 		display := a.display(ctx, out)
-		display.begin(fmt.Sprintf("step %s (%d of %d)", result.Name, slices.Index(names, result.Name)+1, len(steps)), step.Secrets)
+		display.begin(fmt.Sprintf("step %s (%d of %d)", result.Name, slices.Index(names, result.Name)+1, len(steps)))
 		err := work(ctx, step, result, decant.WithEvents(display.handle), a.passwordPrompt(ctx))
 		if display.close(); hasSummary(result.Report, err) && !out.quiet {
 			fmt.Fprintf(results, "Step %s\n", report.OneLine(result.Name))

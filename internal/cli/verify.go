@@ -43,7 +43,7 @@ Exit codes: 0 no differences; 1 failed; 2 wrong usage; 4 differences; 130 interr
 
 func (a *app) verifySteps(ctx context.Context, steps decant.Steps, out output) error {
 	if steps.Plain() {
-		return a.carryOut(ctx, hiding(steps[0], decant.Verify), *steps[0].Copy, out)
+		return a.carryOut(ctx, decant.Verify, *steps[0].Copy, out)
 	}
 	rowless := func(s decant.Step) bool { return s.Copy == nil || s.Copy.Only == job.OnlySchema }
 	if !slices.ContainsFunc(steps, func(s decant.Step) bool { return !rowless(s) }) {

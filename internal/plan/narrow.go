@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/decantdb/decant/catalog"
-	"github.com/decantdb/decant/job"
 )
 
 // narrowing is what the options of single tables have done to the source's catalog.
@@ -53,13 +53,17 @@ type Reads struct {
 
 // noteReads says in a table's part of the plan what its options are.
 func (p *Planner) noteReads(t *table) error {
-	o := p.Selection.optionsOf(t.src.Name)
-	if reads := (Reads{Query: job.Shown(o.Query), Where: job.Shown(o.Where), OrderBy: job.Shown(o.OrderBy), Limit: o.Limit, Since: o.Since}); reads != (Reads{}) {
+	o, shown := p.Selection.optionsOf(t.src.Name), p.Job.Secrets.Shown
+	if reads := (Reads{Query: shown(o.Query), Where: shown(o.Where), OrderBy: shown(o.OrderBy), Limit: o.Limit, Since: o.Since}); reads != (Reads{}) {
 		t.out.Reads = &reads
 	}
 	for i, c := range t.columns {
+		// Most engines name an expression by its text.
+		if name := p.Job.Secrets.Hide(c.src.Name); o.Query != "" && name != c.src.Name && strings.ContainsAny(name, `('"`) {
+			return Refusef("the query %s has a column named %s, which would show a secret; nothing was written. Name it with AS", t.src.Name, name)
+		}
 		if t.src.Excerpt != nil {
-			t.out.Columns[i].Expression = job.Shown(t.src.Excerpt.Computed[c.src.Name])
+			t.out.Columns[i].Expression = shown(t.src.Excerpt.Computed[c.src.Name])
 		}
 	}
 	if t.out.Volatile = p.Selection.changesOf(t.src).Volatile; t.out.Volatile != nil {

@@ -117,7 +117,7 @@ func (a *assigner) addFlag(f job.TableFlag) error {
 			}
 		}
 	}
-	subject := fmt.Sprintf("%s %q", f.Flag, job.Shown(f.Text))
+	subject := fmt.Sprintf("%s %q", f.Flag, a.job.Secrets.Shown(f.Text))
 	name, _, named := strings.Cut(f.Text, "=")
 	isSQL := slices.Contains([]string{"--where", "--split-where", "--order-by", "--columns"}, f.Flag)
 	left := slices.ContainsFunc(a.Left, func(r endpoint.Relation) bool { return strings.EqualFold(r.Name.Name, name) })

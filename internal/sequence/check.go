@@ -46,7 +46,7 @@ func Check(steps job.Steps, options transfer.Options) error {
 		default:
 			piped = piped || source == "-"
 		}
-		if err = Hide(step, nil, err); err != nil && steps.Plain() {
+		if err = step.Secrets().HideIn(err); err != nil && steps.Plain() {
 			return err
 		} else if err != nil {
 			return fmt.Errorf("step %s: %w", names[i], err)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/decantdb/decant/internal/jobfile"
 	"github.com/decantdb/decant/internal/report"
 	"github.com/decantdb/decant/job"
 )
@@ -37,22 +36,7 @@ func take(ctx context.Context, step job.Step, result *report.Step, work Worker) 
 	if result.Status == report.NotRun && result.Report != nil {
 		result.Status = result.Report.Status
 	}
-	return Hide(step, result.Report, err)
-}
-
-// Hide takes a step's secrets out of its error, and out of its report if it has one.
-func Hide(step job.Step, result *report.Report, err error) error {
-	secrets := jobfile.Secrets(step.Secrets)
-	if result != nil {
-		result.Error = secrets.Hide(result.Error)
-		for i, f := range result.Failures {
-			result.Failures[i].Error = secrets.Hide(f.Error)
-		}
-		for i, warning := range result.Warnings {
-			result.Warnings[i] = secrets.Hide(warning)
-		}
-	}
-	return secrets.HideIn(err)
+	return step.Secrets().HideIn(err)
 }
 
 // Run stops at the first step that does not end as planned, with a StepError if there are several. Rejected rows alone

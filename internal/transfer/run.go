@@ -207,7 +207,7 @@ func (r *run) emit(e event.Event) {
 	}
 	r.emitMu.Lock()
 	defer r.emitMu.Unlock()
-	e.Time = time.Now()
+	e.Time, e.Message, e.Err = time.Now(), r.job.Secrets.Hide(e.Message), r.job.Secrets.HideIn(e.Err)
 	r.options.Events(e)
 }
 

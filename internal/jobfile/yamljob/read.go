@@ -32,7 +32,7 @@ type reader struct {
 	name    string
 	config  Config
 	file    jobfile.File
-	secrets jobfile.Secrets
+	secrets job.Secrets
 	// expanded counts the bytes of the values so far, and read their number.
 	expanded, read int
 }
@@ -69,8 +69,13 @@ func Read(name string, text []byte, config Config) (*jobfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i := range r.file.Steps {
-		r.file.Steps[i].Secrets = r.secrets
+	// What one step has written, another may quote in an error.
+	for _, step := range r.file.Steps {
+		if step.Copy != nil {
+			step.Copy.Secrets = r.secrets
+		} else {
+			step.SQL.Secrets = r.secrets
+		}
 	}
 	return &r.file, nil
 }

@@ -26,7 +26,7 @@ import (
 
 const sides = "source: a.db\ntarget: b.db\n"
 
-var comparing = cmp.Options{cmpopts.IgnoreFields(job.Step{}, "Secrets"), cmpopts.EquateEmpty()}
+var comparing = cmp.Options{cmpopts.IgnoreTypes(job.Secrets{}), cmpopts.EquateEmpty()}
 
 func read(text string, env map[string]string) (*jobfile.File, error) {
 	return yamljob.Read("job.yaml", []byte(text), yamljob.Config{Lookup: func(name string) (string, bool) {

@@ -107,7 +107,7 @@ func (r *reader) settings(e entry) ([]string, error) {
 	settings, err := r.texts(e, "=")
 	for _, setting := range settings {
 		if name, value, _ := strings.Cut(setting, "="); jobfile.SecretName(strings.TrimSpace(name)) {
-			r.secrets.Add(strings.TrimSpace(value))
+			r.secrets.Add(value)
 		}
 	}
 	return settings, err

@@ -61,7 +61,7 @@ type extent struct{ nodes, text int }
 func (r *reader) measure(n *yaml.Node, depth int, sum *extent) error {
 	at := n
 	if n = resolved(n); at == n && n.Kind == yaml.ScalarNode {
-		r.secrets.AddURL(n.Value)
+		r.secrets.Add(jobfile.SecretOfURL(n.Value))
 	}
 	sum.nodes, sum.text = sum.nodes+1, sum.text+len(n.Value)
 	switch {

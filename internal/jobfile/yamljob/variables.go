@@ -83,7 +83,7 @@ func (r *reader) expand(n *yaml.Node, where place) (string, error) {
 	}
 	out.WriteString(text)
 	if r.expanded += out.Len(); out.String() != n.Value {
-		r.secrets.AddURL(out.String())
+		r.secrets.Add(jobfile.SecretOfURL(out.String()))
 	}
 	return out.String(), nil
 }

@@ -1,0 +1,50 @@
+package job
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxSecrets bounds the work for each message.
+const maxSecrets = 2000
+
+// Secrets are texts that no error, event, plan, report, ledger or manifest may repeat. The passwords of addresses need not be among them.
+type Secrets []string
+
+// Add takes note of a secret. One of a few characters is left alone: stars in ordinary words would give it away.
+func (s *Secrets) Add(text string) {
+	if text = strings.TrimSpace(text); len(text) >= 4 && !slices.Contains(*s, text) && len(*s) < maxSecrets {
+		*s = append(*s, text)
+	}
+}
+
+// Hide puts stars in a message for each secret, also where it is quoted.
+func (s Secrets) Hide(message string) string {
+	// The longest go first, as they may hold others.
+	for _, secret := range slices.SortedFunc(slices.Values(s), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+		quoted := strconv.Quote(secret)
+		message = strings.ReplaceAll(strings.ReplaceAll(message, secret, "***"), quoted[1:len(quoted)-1], "***")
+	}
+	return message
+}
+
+// Shown is the function of that name, for SQL that may also hold these.
+func (s Secrets) Shown(sql string) string { return Shown(s.Hide(sql)) }
+
+// HideIn returns an error that reads as Hide would have it.
+func (s Secrets) HideIn(err error) error {
+	if err == nil || s.Hide(err.Error()) == err.Error() {
+		return err
+	}
+	return &hidden{s.Hide(err.Error()), err}
+}
+
+type hidden struct {
+	message string
+	err     error
+}
+
+func (h *hidden) Error() string { return h.message }
+func (h *hidden) Unwrap() error { return h.err }
