@@ -66,7 +66,11 @@ func Open(ctx context.Context, address string, options ...Option) (*Conn, error)
 
 // Exec runs statements, and returns the number of rows that they have inserted, updated or deleted, up to any error.
 func (c *Conn) Exec(ctx context.Context, sql string, args ...any) (changed int64, err error) {
-	err = c.Run(ctx, strings.NewReader(sql), func(rows *Rows) error {
+	return c.exec(ctx, strings.NewReader(sql), args)
+}
+
+func (c *Conn) exec(ctx context.Context, script io.Reader, args []any) (changed int64, err error) {
+	err = c.Run(ctx, script, func(rows *Rows) error {
 		n, _ := rows.Changed()
 		changed += n
 		return nil

@@ -86,6 +86,11 @@ func Run(ctx context.Context, steps Steps, options ...Option) (*RunReport, error
 }
 
 func runSQL(ctx context.Context, sql *SQL, events event.Handler, options []Option) (changed int64, err error) {
+	script, err := sequence.OpenScript(sql)
+	if err != nil {
+		return 0, err
+	}
+	defer script.Close()
 	conn, err := Open(ctx, sql.Address, append(slices.Clip(options), WithSettings(sql.Settings...), WithEvents(func(e Event) {
 		e.Message = sql.Secrets.Hide(e.Message)
 		events(e)
@@ -93,6 +98,6 @@ func runSQL(ctx context.Context, sql *SQL, events event.Handler, options []Optio
 	if err != nil {
 		return 0, err
 	}
-	changed, err = conn.Exec(ctx, sql.Script, sql.Params...)
+	changed, err = conn.exec(ctx, script, sql.Params)
 	return changed, errors.Join(err, conn.Close())
 }

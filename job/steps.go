@@ -22,7 +22,8 @@ type Step struct {
 type SQL struct {
 	// Address is the URL or the path of a database.
 	Address string
-	Script  string
+	// Script is the SQL, unless File is the path of a file that holds it.
+	Script, File string
 	// Params are bound to the script's question marks, in order.
 	Params []any
 	// Settings, each NAME=VALUE, apply to the connection.
@@ -97,10 +98,10 @@ func (s *Step) Validate() error {
 		return Usagef("a step is either a copy or SQL")
 	case s.Copy != nil:
 		return s.Copy.Validate()
-	case strings.TrimSpace(s.SQL.Script) == "":
+	case s.SQL.File != "" && s.SQL.Script != "":
+		return Usagef("a step takes --sql or --sql-file, not both")
+	case strings.TrimSpace(s.SQL.Script+s.SQL.File) == "":
 		return Usagef("the SQL is empty")
-	case len(s.SQL.Params) > strings.Count(s.SQL.Script, "?"):
-		return Usagef("--param has more values than question marks stand in the SQL")
 	case s.SQL.Address == "":
 		return Usagef("SQL needs a target to run in")
 	}

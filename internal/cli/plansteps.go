@@ -120,6 +120,9 @@ func (a *app) writeStep(p plannedStep, result *decant.StepReport, out planOutput
 			bound = ", with " + report.Count(int64(n), "bound value")
 		}
 		say("SQL in %s%s, which a plan does not run:", address, bound)
+		if p.SQL.File != "" {
+			say("  the file %s", p.SQL.File)
+		}
 		for line := range strings.Lines(result.SQL) {
 			say("  %s", strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  "))
 		}

@@ -115,6 +115,29 @@ func countAhead(script io.Reader, lexis endpoint.Lexis, values int) (err error) 
 	return err
 }
 
+// CheckValues finds without a connection what would keep a script from starting with these arguments.
+func CheckValues(address endpoint.Address, script io.ReadSeeker, args []any) error {
+	if _, err := convert(args); err != nil {
+		return err
+	}
+	dialect, _ := endpoint.ParseDialect(address.Scheme) // without one, the count has to wait for the connection
+	scripter, ok := dialect.(endpoint.Scripter)
+	if !ok {
+		return nil
+	}
+	lexis := scripter.Client().Lexis
+	usual := countAhead(script, lexis, len(args))
+	if usual == nil {
+		return nil
+	}
+	// Only the server can tell how it reads backslashes.
+	lexis.Backslashes = !lexis.Backslashes
+	if marks, known := countMarks(statement.NewScanner(script, lexis), len(args) > 0); known && marks == len(args) {
+		return nil
+	}
+	return usual
+}
+
 func countMarks(scanner *statement.Scanner, given bool) (marks int, known bool) {
 	for {
 		next, err := scanner.Next()

@@ -23,8 +23,9 @@ func CheckStep(step *job.Step, options transfer.Options) error {
 		return fmt.Errorf("target: %w", err)
 	case address.IsData():
 		return job.Usagef("target: SQL runs in a database, and %s is none", address)
+	default:
+		return checkScript(step.SQL, address)
 	}
-	return nil
 }
 
 // Check finds what would keep any step from running, whatever the databases hold.

@@ -25,8 +25,9 @@ var (
 		"queries": "queries to copy as tables, by name: the SQL, or settings with the key query",
 	}
 	sqlKeys = map[string]string{
-		"sql":   "run this script in the target, on one connection",
-		"param": "bind these values to the script's question marks",
+		"sql":      "run this script in the target, on one connection",
+		"sql-file": "run the script in this file, as it stands",
+		"param":    "bind these values to the script's question marks",
 	}
 	tableKeys = map[string]string{
 		"query":        "the SELECT whose rows are copied",
@@ -56,7 +57,7 @@ var (
 	ofCopy  = slices.Concat(slices.Sorted(maps.Keys(copyKeys)), optionNames())
 	atTop   = scope{"at the top of the file", slices.Concat(slices.Sorted(maps.Keys(fileKeys)), ofCopy), false}
 	inCopy  = scope{"in a step that copies", slices.Concat([]string{"name"}, ofCopy), false}
-	inSQL   = scope{"in a step with sql", []string{"name", "sql", "param", "target", "target-set"}, false}
+	inSQL   = scope{"in a step with sql", []string{"name", "sql", "sql-file", "param", "target", "target-set"}, false}
 	inQuery = scope{"under a query's name", perTableNames("columns", "where", "order-by", "limit"), true}
 	inTable = scope{"under a table's name", perTableNames("query"), true}
 )
@@ -80,7 +81,7 @@ func perTableNames(but ...string) []string {
 var synonyms = map[string][]string{
 	"from": {"source"}, "src": {"source"}, "to": {"target"}, "dest": {"target"}, "destination": {"target"}, "database": {"target"}, "url": {"target"},
 	"mode": {"if-exists"}, "workers": {"jobs"}, "threads": {"jobs"}, "include": {"table"}, "filter": {"where"}, "primarykey": {"key"},
-	"sql": {"query"}, "target": {"target-table"}, "name": {"target-table"}, "rename": {"target-table"}, "script": {"sql"}, "values": {"param"}, "parameters": {"param"},
+	"sql": {"query"}, "target": {"target-table"}, "name": {"target-table"}, "rename": {"target-table"}, "script": {"sql"}, "file": {"sql-file"}, "values": {"param"}, "parameters": {"param"},
 }
 
 // admit refuses the first key that the scope lacks, and names the nearest that it has.

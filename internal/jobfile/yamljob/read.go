@@ -140,7 +140,7 @@ func (r *reader) steps(e *entry, defaults []entry) error {
 			return err
 		}
 		d, s := &draft{at: n}, inCopy
-		if find(own, "sql") != nil {
+		if isSQL(own) {
 			s = inSQL
 		}
 		if err := r.admit(s, own); err != nil {

@@ -150,7 +150,7 @@ var mistakes = map[string]string{
 	"jobs:\u00a01\nstrict: true":                 `no-break space`,
 	"rename: {table}_copy":                       `starts with { in quotes`,
 	"steps:\n  - table: a\n   jobs: 1":           `the same column`,
-	"steps: [{sql: SELECT 1, param: a}]":         `more values than question marks`,
+	"steps: [{sql: SELECT 1, sql-file: a}]":      `takes sql or sql-file, not both`,
 	"resume: true\nsteps: [table: a, sql: x]":    `resume cannot stand for several steps`,
 	"version: one":                               `version takes`,
 	"before: |\n  a\n  ${UNSET}":                 `line 5: the environment variable UNSET is not set`,

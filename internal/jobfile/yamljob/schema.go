@@ -27,7 +27,7 @@ func Schema() any {
 		"a-query":  requiring(keysOf(inQuery, tableKey), "query"),
 		"by-name":  object{"type": "object", "additionalProperties": anyOf(ref("a-table"), object{"type": "null"})},
 		"a-copy":   keysOf(inCopy, ref),
-		"some-sql": requiring(keysOf(inSQL, ref), "sql"),
+		"some-sql": keysOf(inSQL, ref),
 	}
 	for _, name := range slices.Concat(atTop.keys, inSQL.keys) {
 		definitions[name] = described(key(name), describe(name))
@@ -45,7 +45,7 @@ func key(name string) object {
 	case "version":
 		return object{"enum": []any{Version}}
 	case "steps":
-		step := object{"if": object{"required": []string{"sql"}}, "then": ref("some-sql"), "else": ref("a-copy")}
+		step := object{"if": anyOf(requiring(object{}, "sql"), requiring(object{}, "sql-file")), "then": ref("some-sql"), "else": ref("a-copy")}
 		return object{"type": "array", "minItems": 1, "maxItems": maxSteps, "items": step}
 	case "tables":
 		return oneOrList(ref("by-name"), ref("text"))

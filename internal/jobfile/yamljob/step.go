@@ -23,9 +23,11 @@ type draft struct {
 	inner []entry
 }
 
+func isSQL(step []entry) bool { return find(step, "sql") != nil || find(step, "sql-file") != nil }
+
 func (r *reader) step(d *draft) (err error) {
 	step := job.Step{Name: d.name}
-	if find(d.entries, "sql") != nil {
+	if isSQL(d.entries) {
 		step.SQL, err = r.sql(d)
 	} else {
 		step.Copy, err = r.copy(d)
@@ -77,6 +79,8 @@ func (r *reader) sql(d *draft) (sql *job.SQL, err error) {
 		switch e.name {
 		case "sql":
 			sql.Script, err = r.text(e.name, e.value, inValue)
+		case "sql-file":
+			sql.File, err = r.text(e.name, e.value, inValue)
 		case "target-set":
 			sql.Settings, err = r.settings(e)
 		case "param":
