@@ -7,6 +7,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/array"
 
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/excerpt"
 	"github.com/decantdb/decant/internal/records"
 	"github.com/decantdb/decant/internal/transfer"
 	"github.com/decantdb/decant/job"
@@ -25,6 +26,12 @@ func Write(ctx context.Context, j Job, from array.RecordReader, options ...Optio
 	source, err := records.NewSource(cmp.Or(j.TargetTable, "records"), from)
 	if err != nil {
 		return recorder.Finish(err)
+	}
+	if j.Resume {
+		// The target may have to be searched for the rows before they are written.
+		var release func()
+		source, release = excerpt.Keep(source)
+		defer release()
 	}
 	j.Retries, o.Source = job.NoRetries, endpoint.Lend(records.Name, source, nil)
 	return recorder.Finish(j.Secrets.HideIn(transfer.Copy(ctx, &j, o)))

@@ -97,16 +97,16 @@ func TestReaderErrorLeavesTheTarget(t *testing.T) {
 	})
 }
 
-// TestSecondReadFails resumes what never began, which spends the records on a comparison.
-func TestSecondReadFails(t *testing.T) {
-	t.Parallel()
-	db := testdb.New(t, testdb.SQLite)
-	fill(t, db, 1)
-	err := write(t, db, decant.Job{IfExists: job.Append, Resume: true}, pairs(1, 2, "new"))
-	if err == nil || !strings.Contains(err.Error(), "only once") {
-		t.Errorf("got %v", err)
-	}
-	expect(t, db, "SELECT count(*) FROM t", "1")
+// Without an unfinished run, only a comparison tells whether the rows are there already.
+func TestWriteResumesWhatNeverBegan(t *testing.T) {
+	onEach(t, []testdb.Engine{testdb.SQLite, testdb.Postgres}, func(t *testing.T, db *testdb.DB) {
+		fill(t, db, 1)
+		for range 2 {
+			must(t, write(t, db, decant.Job{IfExists: job.Append, Resume: true, Verify: true}, pairs(1, 3, "new")))
+			expect(t, db, "SELECT word FROM t WHERE id > 0", "new", "new")
+		}
+		wantAs[*decant.RefusedError](t, write(t, db, decant.Job{IfExists: job.Append, Resume: true}, pairs(2, 4, "new")))
+	})
 }
 
 func TestWriteCutsAHugeRecord(t *testing.T) {
