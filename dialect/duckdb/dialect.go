@@ -29,7 +29,7 @@ type Dialect struct {
 // New returns the dialect of an engine.
 func New(engine catalog.Engine) (endpoint.Dialect, error) {
 	if !engine.Version.AtLeast(2) {
-		return nil, job.Usagef("DuckDB %s is too old: decant writes SQL for 2 and later", engine.Version)
+		return nil, job.Usagef("DuckDB %s is too old: decant writes SQL for 2 and later. With --dialect duckdb, the scripts run in 1.5 too, unless they have triggers or types that it lacks", engine.Version)
 	}
 	engine.Name, engine.Family = Name, Name
 	return &Dialect{Quoter: Quoter, engine: engine}, nil
