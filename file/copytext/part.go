@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
@@ -104,8 +103,8 @@ func (p *part) next(rows *scanner) error {
 
 // fail names the file, unless the error does.
 func (p *part) fail(err error) error {
-	if err == nil || errors.Is(err, io.EOF) || strings.HasPrefix(err.Error(), p.file.Name()) {
+	if err == nil || errors.Is(err, io.EOF) {
 		return err
 	}
-	return fmt.Errorf("%s: %w", p.file.Name(), err)
+	return store.Named(p.file.Name(), err)
 }

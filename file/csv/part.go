@@ -45,7 +45,7 @@ func (o *options) examine(ctx context.Context, file store.Object) (*part, error)
 	}
 	s, err := readSample(ctx, file, o.encoding, skip)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+		return nil, store.Named(file.Name(), err)
 	}
 	d := o.divide(s)
 	p := &part{file: file, syntax: d.syntax, encoding: s.encoding, data: s.from, end: math.MaxInt64}
@@ -122,10 +122,10 @@ func (p *part) sentence(format string, args ...any) string {
 
 // fail names the file in an error, unless it does so already.
 func (p *part) fail(err error) error {
-	if errors.Is(err, context.Canceled) || strings.Contains(err.Error(), p.file.Name()+":") {
+	if errors.Is(err, context.Canceled) {
 		return err
 	}
-	return fmt.Errorf("%s: %w", p.file.Name(), err)
+	return store.Named(p.file.Name(), err)
 }
 
 // seekable reports whether reading can start at any row.

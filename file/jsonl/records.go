@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/decantdb/decant/file/internal/text"
+	"github.com/decantdb/decant/file/store"
 )
 
 var (
@@ -27,6 +28,8 @@ type records struct {
 	json *jsontext.Decoder
 	// read counts the bytes that the decoder has been given.
 	read int64
+	// failure is the last error of text, which the decoder wraps in words of its own.
+	failure error
 	// line is that on which the current object starts, and last that on which it ends.
 	line, last int64
 	// end is the offset after the current object, and array means that there has been an array of them.
@@ -54,7 +57,7 @@ func (r *records) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := r.text.Read(p[:min(int64(len(p)), room+8)])
-	r.read += int64(n)
+	r.read, r.failure = r.read+int64(n), err
 	return n, err
 }
 
@@ -99,6 +102,8 @@ func (r *records) explain(err error) error {
 		return r.fail(errTooBig)
 	case !syntactic && errors.Is(err, io.EOF):
 		return io.EOF
+	case !syntactic && errors.Is(err, r.failure):
+		return store.Named(r.name, r.failure)
 	case !syntactic:
 		return r.fail(err)
 	case errors.Is(err, io.ErrUnexpectedEOF):

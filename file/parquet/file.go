@@ -33,7 +33,7 @@ func openFile(ctx context.Context, object store.Object) (*file, error) {
 	f := &file{Random: data, name: object.Name(), byName: map[string]*node{}}
 	if err := f.load(); err != nil {
 		_ = data.Close()
-		return nil, fmt.Errorf("%s: %w", f.name, err)
+		return nil, store.Named(f.name, err)
 	}
 	return f, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 
 	"github.com/decantdb/decant/endpoint"
@@ -12,6 +13,14 @@ import (
 
 // ErrChanged is a file that is no longer as it was found.
 var ErrChanged = errors.New("the file has changed since decant began to read it")
+
+// Named puts a file's name before an error, unless that has it already, as those of an Object do.
+func Named(name string, err error) error {
+	if text := err.Error(); strings.HasPrefix(text, name+" ") || strings.HasPrefix(text, name+",") || strings.Contains(text, name+":") {
+		return err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
 
 // failure names the file of a system's error, once, and says what kind it is.
 func failure(name string, err error) error {

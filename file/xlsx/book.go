@@ -65,7 +65,7 @@ func (b *book) open(ctx context.Context) (*archive, error) {
 	}
 	if err != nil {
 		random.Close()
-		return nil, fmt.Errorf("%s: %w", b.file.Name(), err)
+		return nil, store.Named(b.file.Name(), err)
 	}
 	return a, nil
 }
@@ -161,7 +161,7 @@ func readBook(ctx context.Context, file store.Object, limit int64) (*book, error
 		b.formats, err = readFormats(a, b.stylesPart)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
+		return nil, store.Named(file.Name(), err)
 	}
 	return b, nil
 }
