@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,6 +35,14 @@ func wantChanged(t *testing.T, conn *decant.Conn, want int64, script string, arg
 	if changed, err := conn.Exec(t.Context(), script, args...); err != nil || changed != want {
 		t.Fatalf("%s: changed %d rows with %v, want %d", script, changed, err, want)
 	}
+}
+
+func TestConnNamesAWrongEncoding(t *testing.T) {
+	onEachConn(t, func(t *testing.T, conn *decant.Conn) {
+		if _, err := conn.Exec(t.Context(), "INSERT INTO t (id, name) VALUES (1, 'caf\xe9')"); err == nil || !strings.Contains(err.Error(), "is not UTF-8") {
+			t.Errorf("got %v", err)
+		}
+	})
 }
 
 func TestConnScansWhatItBinds(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -90,6 +91,9 @@ var (
 
 func (c *userConsole) Run(ctx context.Context, command endpoint.Command) (_ endpoint.Answer, err error) {
 	sql := command.SQL()
+	if !utf8.ValidString(sql) {
+		return nil, errors.New("SQLite would store its bytes as text that no program can read")
+	}
 	if c.missing {
 		if _, absent := os.Stat(c.path); absent == nil || !console.Query.MatchString(sql) {
 			if err := c.open(ctx, "rwc"); err != nil {

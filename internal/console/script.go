@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/statement"
@@ -230,6 +231,9 @@ func (s *Script) fail(err error) {
 	}
 	if s.ctx.Err() != nil {
 		err = s.ctx.Err()
+	} else if sql := s.current.SQL; !utf8.ValidString(sql) && !strings.Contains(sql, "_binary") && !errors.Is(err, errNUL) {
+		// That alone is no reason to refuse it: a dump has bytes in its strings, or names its own encoding.
+		err = fmt.Errorf("%w\nThe statement is not UTF-8: save the script as UTF-8", err)
 	}
 	failure := &StatementError{Number: s.number, Line: s.current.Line, Err: err}
 	failure.RolledBack, failure.Ended = s.unwind()
