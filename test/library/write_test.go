@@ -10,6 +10,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
@@ -107,6 +108,20 @@ func TestWriteResumesWhatNeverBegan(t *testing.T) {
 		}
 		wantAs[*decant.RefusedError](t, write(t, db, decant.Job{IfExists: job.Append, Resume: true}, pairs(2, 4, "new")))
 	})
+}
+
+// Verify keeps the rows in a temporary file, with the reasons of the bad ones.
+func TestWriteRejectsWhatItKeeps(t *testing.T) {
+	t.Parallel()
+	schema := arrow.NewSchema([]arrow.Field{{Name: "at", Type: &arrow.TimestampType{Unit: arrow.Second}}}, nil)
+	record, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(`[{"at": 0}, {"at": 9223372036854775}]`))
+	must(t, err)
+	db := testdb.New(t, testdb.SQLite)
+	if bad := wantAs[*decant.ValueError](t, write(t, db, decant.Job{Verify: true}, record)); !strings.Contains(bad.Error(), "beyond the range") {
+		t.Errorf("got %v", bad)
+	}
+	wantAs[*decant.IncompleteError](t, write(t, db, decant.Job{Verify: true, OnError: job.Reject, Rejects: t.TempDir()}, record))
+	expect(t, db, "SELECT count(*) FROM t", "1")
 }
 
 func TestWriteCutsAHugeRecord(t *testing.T) {
