@@ -1,12 +1,14 @@
 package endpoint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -102,6 +104,10 @@ func findDriver(text string, data bool) (Address, error) {
 	shown := "the address"
 	if !strings.ContainsAny(text, "@=:") {
 		shown = fmt.Sprintf("%q", text)
+	}
+	if databases := Schemes(); len(databases) == 0 || !slices.ContainsFunc(allSchemes(), func(scheme string) bool { return driverOf(scheme).OpenSink != nil }) {
+		return a, job.Usagef("%s is not among what this program imports (%s): add a blank import of decant's db/all or file/all, or of one of their siblings",
+			shown, cmp.Or(strings.Join(databases, ", "), "no database"))
 	}
 	return a, job.Usagef("%s is not a database that decant knows: start it with one of %s, as in postgres://user@host/name, or name a file such as shop.db or orders.csv, "+
 		"or a folder such as out/; --format says what any other file is", shown, strings.Join(Schemes(), ", "))
