@@ -27,6 +27,18 @@ func (e *QueryError) Unwrap() error { return e.Err }
 
 // A Watcher is a Source that can see the transactions of others.
 type Watcher interface {
-	// OldestTransaction returns how long the oldest that may yet commit a change has been open, as far as this user can tell.
-	OldestTransaction(ctx context.Context) (time.Duration, error)
+	// Watch is called just before a snapshot. It may wait a few seconds for transactions to end.
+	Watch(ctx context.Context) (Activity, error)
+}
+
+// Activity is what tells which values the source's later commits may have.
+type Activity struct {
+	// Oldest is how long the oldest transaction that may yet commit a change has been open, of those whose age this user can see.
+	Oldest time.Duration
+	// Ageless means that one is open whose age this user cannot see, and Blind that it cannot tell whether any is.
+	Ageless, Blind bool
+	// Privilege is the one that shows them.
+	Privilege string
+	// Offset is how far the wall clock of the server's usual sessions is ahead of UTC.
+	Offset time.Duration
 }

@@ -89,6 +89,28 @@ func TestTopUpsWaitForAnOpenTransaction(t *testing.T) {
 	})
 }
 
+func TestTopUpsOfAnOrdinaryUserWaitToo(t *testing.T) {
+	t.Parallel()
+	source, target := events(t, testdb.Postgres), testdb.New(t, testdb.SQLite)
+	user := source.User(t, "secret", "SELECT")
+	mustCopy(t, user, target, topUp)
+	tx, err := source.SQL.BeginTx(t.Context(), nil)
+	if err == nil {
+		_, err = tx.ExecContext(t.Context(), "INSERT INTO event VALUES (5, 'slow', '2024-03-04')")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	source.Exec(t, "INSERT INTO event VALUES (6, 'quick', '2024-03-05')")
+	mustCopy(t, user, target, topUp)
+	if err := tx.Commit(); err != nil {
+		t.Fatal(err)
+	}
+	mustCopy(t, user, target, topUp)
+	expect(t, target, allEvents, source.Query(t, allEvents)...)
+	expect(t, target, "SELECT mark FROM decant_marks", "2024-03-05 00:00:00")
+}
+
 func TestAMarkMovesOnlyWithAllRows(t *testing.T) {
 	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
 		source, target := events(t, testdb.Postgres), testdb.New(t, e)
@@ -154,6 +176,30 @@ func TestADateInTheFutureHidesNothing(t *testing.T) {
 		source.Exec(t, "UPDATE event SET note = 'new', changed = '2024-03-05 00:00:00' WHERE id = 1")
 		wantTopUp(t, source, target, topUp, 4)
 	})
+}
+
+func TestTheFutureStartsByTheServersClock(t *testing.T) {
+	for name, c := range map[string]struct {
+		engine    testdb.Engine
+		zone, now string
+	}{
+		"west":    {testdb.Postgres, "America/Los_Angeles", "now() AT TIME ZONE 'America/Los_Angeles' + interval '%d minutes'"},
+		"east":    {testdb.Postgres, "Asia/Tokyo", "now() AT TIME ZONE 'Asia/Tokyo' + interval '%d minutes'"},
+		"mariadb": {testdb.MariaDB, "", "CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone) + INTERVAL %d MINUTE"},
+		"sqlite":  {testdb.SQLite, "", "datetime('now', '%d minutes')"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			source, target := events(t, c.engine), testdb.New(t, testdb.SQLite)
+			if c.zone != "" {
+				source.Exec(t, fmt.Sprintf("ALTER DATABASE %s SET timezone = '%s'", source.Name, c.zone))
+			}
+			source.Exec(t, fmt.Sprintf("INSERT INTO event VALUES (5, 'recent', "+c.now+"), (6, 'ahead', "+c.now+")", -5, 120))
+			mustCopy(t, source, target, topUp)
+			source.Exec(t, fmt.Sprintf("UPDATE event SET note = 'new', changed = "+c.now+" WHERE id = 1", 0))
+			wantTopUp(t, source, target, topUp, 3)
+		})
+	}
 }
 
 func TestTopUpsByNumbersAndOfQueries(t *testing.T) {

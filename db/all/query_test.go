@@ -260,7 +260,7 @@ func TestQueriesHoldTheirTables(t *testing.T) {
 		} else {
 			url, truncate = db.User(t, "secret", "SELECT, LOCK TABLES").URL, "SET lock_wait_timeout = 1; TRUNCATE t"
 		}
-		if _, err := source(t, url).(endpoint.Watcher).OldestTransaction(t.Context()); err != nil {
+		if _, err := source(t, url).(endpoint.Watcher).Watch(t.Context()); err != nil {
 			t.Errorf("a user who may not see transactions gets %v", err)
 		}
 		s := snapshotOfQueries(t, url, 2, sql)

@@ -217,8 +217,8 @@ func testWatcher(t *testing.T, db *database) {
 			return err
 		}
 		time.Sleep(open)
-		age, err := watcher.OldestTransaction(t.Context())
-		if age < open || age > time.Hour {
+		seen, err := watcher.Watch(t.Context())
+		if age := seen.Oldest; age < open || age > time.Hour {
 			t.Errorf("the oldest transaction has been open for %v, want about %v", age, open)
 		}
 		return err

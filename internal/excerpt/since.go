@@ -11,6 +11,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
 )
@@ -18,8 +19,6 @@ import (
 const (
 	// The overlaps, unless the user gives one.
 	usualTimeOverlap, usualNumberOverlap = "10m", "1000"
-	// eastmost is how far a wall clock can be ahead of UTC.
-	eastmost = 14 * time.Hour
 	// longOpen is the age from which a transaction may hold numbers that no overlap reaches.
 	longOpen = time.Minute
 )
@@ -35,11 +34,11 @@ type TopUp struct {
 }
 
 // Since narrows a table to the rows that may have changed since a mark, which is empty to read all, and finds the next mark.
-// open is how long the oldest transaction had been open before the snapshot.
-func (s *Snapshot) Since(ctx context.Context, name catalog.Name, mark string, open time.Duration) (up TopUp, err error) {
+// seen is from before the snapshot.
+func (s *Snapshot) Since(ctx context.Context, name catalog.Name, mark string, seen endpoint.Activity) (up TopUp, err error) {
 	t := s.tables[name]
 	c := findColumn(t.whole, t.options.Since)
-	latest, err := s.latest(ctx, t, c)
+	latest, err := s.latest(ctx, t, c, seen.Offset)
 	if err != nil || !latest.valid {
 		return up, err
 	}
@@ -59,22 +58,27 @@ func (s *Snapshot) Since(ctx context.Context, name catalog.Name, mark string, op
 			up.Notice = fmt.Sprintf("%s.%s has gone back from %s to %s, so all rows are read", name, c.Name, mark, latest.text)
 		}
 	}
-	switch {
-	case latest.isTime():
-		up.Mark = latest.minus(big.NewRat(open.Microseconds(), 1)).String()
-	case open < longOpen:
-		up.Mark = latest.String()
-	default:
-		up.Notice = fmt.Sprintf("the mark of %s stays where it is, as a transaction in the source has been open for %s and may yet commit low numbers", name, open.Round(time.Second))
-		if up.From != "" {
+	stays := func(why string) {
+		if up.Notice = fmt.Sprintf("the mark of %s stays where it is, as a transaction in the source %s", name, why); up.From != "" {
 			up.Mark = mark
 		}
+	}
+	switch {
+	case seen.Ageless:
+		stays("is open, and only a user with " + seen.Privilege + " can see since when")
+	case latest.isTime():
+		up.Mark = latest.minus(big.NewRat(seen.Oldest.Microseconds(), 1)).String()
+	case seen.Oldest < longOpen:
+		up.Mark = latest.String()
+	default:
+		stays(fmt.Sprintf("has been open for %s and may yet commit low numbers", seen.Oldest.Round(time.Second)))
 	}
 	return up, nil
 }
 
 // latest returns the greatest value of a column that does not lie in the future: one row with a wrong date must not hide all later changes.
-func (s *Snapshot) latest(ctx context.Context, t *table, c *catalog.Column) (extreme, error) {
+// Times without a zone are taken to be offset ahead of UTC.
+func (s *Snapshot) latest(ctx context.Context, t *table, c *catalog.Column, offset time.Duration) (extreme, error) {
 	refuse := func(what string) error {
 		return plan.Refusef("--since takes a column of numbers, dates or times, and %s.%s %s", t.whole.Name, c.Name, what)
 	}
@@ -95,7 +99,7 @@ func (s *Snapshot) latest(ctx context.Context, t *table, c *catalog.Column) (ext
 	}
 	now := time.Now()
 	if c.Type.Cells || c.Type.Kind != catalog.Instant {
-		now = now.Add(eastmost)
+		now = now.Add(offset)
 	}
 	present := point{catalog.Timestamp, big.NewRat(now.UnixMicro(), 1)}
 	if most.valid && (!most.isTime() || most.at.Cmp(present.at) <= 0) || !c.Type.Cells && !c.Type.Dated() {

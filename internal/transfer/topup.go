@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
@@ -16,8 +15,8 @@ import (
 
 // toppingUp is the part of a run that is about the marks of --since.
 type toppingUp struct {
-	// oldestOpen is the age of the source's oldest transaction just before the snapshot.
-	oldestOpen time.Duration
+	// activity is the source's just before the snapshot.
+	activity endpoint.Activity
 	// marks holds those of each schema that has or needs some; unmade are the schemas without their table.
 	marks  map[string]*ledger.Marks
 	unmade []string
@@ -29,7 +28,7 @@ type toppingUp struct {
 // watchSource comes just before a snapshot, so that it sees every transaction that is older.
 func (r *run) watchSource(ctx context.Context) (err error) {
 	if watcher, ok := r.source.(endpoint.Watcher); ok && r.job.Has("--since") {
-		r.oldestOpen, err = watcher.OldestTransaction(ctx)
+		r.activity, err = watcher.Watch(ctx)
 	}
 	return err
 }
@@ -68,6 +67,10 @@ func (r *run) readMarks(ctx context.Context) error {
 				return err
 			}
 		}
+	}
+	if r.activity.Blind && !r.job.Has("--overlap") {
+		r.notice("this user cannot see the source's open transactions, so a top-up misses the rows of one that lasts longer than its overlap: "+
+			"grant it %s, or give an --overlap that is longer than any", r.activity.Privilege)
 	}
 	return nil
 }
@@ -112,7 +115,7 @@ func (r *run) topUp(ctx context.Context, t *plan.Table, marks *ledger.Marks, afr
 	} else if afresh {
 		last = ""
 	}
-	up, err := r.excerpts.Since(ctx, t.Source, last, r.oldestOpen)
+	up, err := r.excerpts.Since(ctx, t.Source, last, r.activity)
 	if err != nil {
 		return err
 	}
