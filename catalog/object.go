@@ -46,6 +46,9 @@ type Object struct {
 	Drop string `json:"drop,omitempty"`
 	// Needs lists what must exist before it.
 	Needs []Ref `json:"needs,omitempty"`
+	// Inner are the tables in which it keeps its own data, and Over the one that it is an index of, if any.
+	Inner []Name `json:"-"`
+	Over  Name   `json:"-"`
 	// LateBound means that it looks names up when it runs, so that only its text shows what it uses.
 	LateBound bool `json:"lateBound,omitempty"`
 	// Folded marks a type whose meaning the columns that use it carry as well,

@@ -149,6 +149,9 @@ func TestWrongOptionsTouchNothing(t *testing.T) {
 			{`no column "nope"`, flags("--split-by", "person=nope")},
 			{"low value comes first", flags("--split-by", "person=id", "--split-bounds", "person=9..1")},
 			{"do not go together", flags("--split-by", "person=id", "--limit", "person=1")},
+			{"what becomes of the others", flags("--columns", "person=id,-age")},
+			{"lost or doubled", flags("--split-where", "person=current_timestamp > '2020-01-01'")},
+			{"only the rows that --since reads", flags("--columns", "person=id,rank() OVER (ORDER BY id):age", "--since", "person=id")},
 			{"given twice", flags("--where", "person=id > 1", "--where", "person=id < 9")},
 			{"must start with TABLE=", flags("--where", "id > 1")},
 			{`"persons" is not one of`, flags("--where", "persons=id > 1")},
@@ -177,4 +180,39 @@ func TestAPartialCopyResumes(t *testing.T) {
 		mustVerify(t, source, target, j)
 		expect(t, target, "SELECT count(*) FROM here", source.Query(t, "SELECT count(*) FROM here WHERE id % 3 > 0")...)
 	})
+}
+
+func TestAColumnThatNoNumberComparesWithIsRefusedEarly(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.Postgres, "CREATE TABLE t (id int PRIMARY KEY, sum money); INSERT INTO t VALUES (1, 1), (2, 9)")
+	target := database(t, testdb.SQLite, "CREATE TABLE t (id int PRIMARY KEY, sum); INSERT INTO t VALUES (7, 7)")
+	for _, flag := range []string{"--split-by", "--since"} {
+		_, err := tryCopy(t, source, target, decant.Job{IfExists: job.Truncate, TableFlags: flags(flag, "sum")})
+		wantError(t, err, flag+": compare sum with a number")
+	}
+	expect(t, target, "SELECT id FROM t", "7")
+}
+
+func TestAFullTextTableIsNeverCut(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.SQLite, "CREATE TABLE doc (id INTEGER PRIMARY KEY, body, secret, size); INSERT INTO doc VALUES (1, 'a', 'x', 1), (2, 'b', 'y', 2)")
+	withFullText(t, source, "CREATE VIRTUAL TABLE words USING fts5(body, secret, content='doc', content_rowid=id); INSERT INTO words (words) VALUES ('rebuild')")
+	for want, given := range map[string][]job.TableFlag{
+		"only be copied whole":  flags("--limit", "*=1"),
+		"hold what is left out": flags("--columns", "doc=-secret"),
+		"words_data":            flags("--where", "doc=id = 1"),
+	} {
+		_, err := tryCopy(t, source, testdb.New(t, testdb.SQLite), decant.Job{TableFlags: given})
+		wantRefusal(t, err, want)
+		target := testdb.New(t, testdb.SQLite)
+		mustCopy(t, source, target, decant.Job{TableFlags: given, Excludes: []string{"words_*"}})
+		expect(t, target, "SELECT name FROM sqlite_master", "doc")
+	}
+	mustCopy(t, source, testdb.New(t, testdb.SQLite), decant.Job{TableFlags: flags("--columns", "doc=-size")})
+}
+
+func TestAPlanWarnsOfHeirsThatKeepAColumn(t *testing.T) {
+	t.Parallel()
+	_, report := copied(t, testdb.Postgres, testdb.SQLite, "CREATE TABLE login (id int, secret text); CREATE TABLE admin () INHERITS (login)", decant.Job{TableFlags: flags("--columns", "login=-secret")})
+	equal(t, "it warns", strings.Contains(strings.Join(report.Plan.Caveats, " "), "public.admin is copied with all its rows and columns"), true)
 }

@@ -126,3 +126,28 @@ func TestSplitsReadEachRowOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestRowsChosenByChanceAreReadOnce(t *testing.T) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+		source, target, random := database(t, e, "CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t SELECT n FROM "+numbers(1000)), testdb.New(t, testdb.SQLite), "rand()"
+		if e == testdb.Postgres || e == testdb.SQLite {
+			random = "random()"
+		}
+		mustCopy(t, source, target, decant.Job{Verify: true, Tables: []string{"t"}, TableFlags: flags(
+			"--where", "t="+random+" < 0.5", "--query", "q=SELECT id FROM t ORDER BY "+random+" LIMIT 300", "--split-by", "*=id", "--split-chunks", "*=5")})
+		expect(t, target, "SELECT count(*), count(DISTINCT id) FROM q", "300|300")
+	})
+}
+
+func TestAnErrorQuotesNoPassword(t *testing.T) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+		const wrong = "decrypt(title) 'hunter2' 'hunter2'"
+		source, target := database(t, e, library), testdb.New(t, testdb.SQLite)
+		for flag, text := range map[string]string{"--query": "q=SELECT 1 FROM book WHERE " + wrong, "--where": wrong, "--order-by": wrong, "--split-where": wrong, "--columns": wrong + ":x"} {
+			_, err := tryCopy(t, source, target, decant.Job{Tables: []string{"book"}, TableFlags: flags(flag, text)})
+			if err == nil || strings.Contains(err.Error(), "hunter2") {
+				t.Errorf("%s gives %v", flag, err)
+			}
+		}
+	})
+}

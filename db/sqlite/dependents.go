@@ -31,11 +31,8 @@ func findTies(found *catalog.Catalog) {
 		switch s := spanOf(slices.Concat(o.SQL, []string{""})[0]); o.Kind {
 		case catalog.KindView:
 			names = s.sources()
-		case sqlite.KindVirtualTable: // a full-text index of another table
-			options, _ := s.group()
-			if at := options.find("content", "="); at >= 0 {
-				names = []string{options.at(at + 2).Text}
-			}
+		case sqlite.KindVirtualTable:
+			names = []string{s.content()}
 		}
 		for _, name := range names {
 			if ref, ok := tables[expr.LowerASCII(name)]; ok && !slices.Contains(o.Needs, ref) {

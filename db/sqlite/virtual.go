@@ -24,7 +24,17 @@ func virtualTable(o *catalog.Object, relations map[string]catalog.Ref) {
 	}
 	for _, suffix := range shadowSuffixes {
 		if shadow, ok := relations[expr.LowerASCII(o.Name.Name)+"_"+suffix]; ok {
-			o.Needs = append(o.Needs, shadow)
+			o.Needs, o.Inner = append(o.Needs, shadow), append(o.Inner, shadow.Name)
 		}
 	}
+	o.Over = relations[expr.LowerASCII(s.content())].Name
+}
+
+// content returns the table of which a virtual table is a full-text index, or "".
+func (s span) content() string {
+	options, _ := s.group()
+	if at := options.find("content", "="); at >= 0 {
+		return options.at(at + 2).Text
+	}
+	return ""
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
-	"github.com/decantdb/decant/expr"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
 )
@@ -75,6 +74,9 @@ func parseChoices(t *catalog.Table, items []string) (choices []choice, err error
 	if allAt < 0 && left == nil {
 		return named, nil
 	}
+	if at := slices.IndexFunc(named, func(n choice) bool { return n.as == "" }); allAt < 0 && at >= 0 {
+		return nil, job.Usagef("--columns names %s to copy and %s to leave out, but not what becomes of the others: list only those to copy, or add *", named[at].name(), left[0].Name)
+	}
 	placed := map[int]bool{}
 	var all []choice
 	for _, c := range t.Columns {
@@ -112,7 +114,9 @@ func (s *Snapshot) chooseColumns(ctx context.Context, t *table) error {
 		if names[c.name()] {
 			return job.Usagef("--columns has two columns named %q: give one another name, as in %s:other", c.name(), cmp.Or(c.sql, c.name()))
 		}
-		names[c.name()] = true
+		if names[c.name()] = true; c.column == nil && t.options.Since != "" && window.MatchString(c.sql) {
+			return job.Usagef("--columns: the window of %s would see only the rows that --since reads: write it in a --query", c.name())
+		}
 		if c.column != nil && kept[c.column.Name] {
 			if choices[i] = (choice{sql: c.column.Name, as: c.name()}); s.dialect != nil {
 				choices[i].sql = s.dialect.Quote(c.column.Name)
@@ -151,11 +155,6 @@ func (s *Snapshot) chooseColumns(ctx context.Context, t *table) error {
 	return nil
 }
 
-// volatile are the words of expressions that give another value each time.
-var volatile = strings.Fields(`now current_timestamp current_date current_time localtime localtimestamp sysdate curdate curtime today
-	utc_timestamp utc_date utc_time clock_timestamp statement_timestamp transaction_timestamp
-	rand random randomblob uuid uuid_short uuidv4 uuidv7 gen_random_uuid uuid_generate_v4`)
-
 func (s *Snapshot) compute(t *table, name, sql string) {
 	if t.shown.Excerpt.Computed[name] = sql; s.querier == nil {
 		_, t.constants[name] = constant(sql)
@@ -163,12 +162,9 @@ func (s *Snapshot) compute(t *table, name, sql string) {
 	if known, _ := constant(sql); known.Kind != "" {
 		return
 	}
-	words := expr.WordsOf(sql)
 	// A window would see only the rows of its chunk.
-	t.single = t.single || words["over"]
-	if slices.ContainsFunc(volatile, func(word string) bool {
-		return words[word] && findColumn(t.whole, word) == nil && (word != "uuid" || strings.Contains(strings.ToLower(sql), "uuid("))
-	}) {
+	t.single = t.single || window.MatchString(sql)
+	if volatile(t.whole, sql) {
 		changes := s.selection.Change(t.whole.Name)
 		changes.Volatile = append(changes.Volatile, name)
 	}
@@ -190,7 +186,7 @@ func (s *Snapshot) describe(ctx context.Context, t *table, choices []choice) (co
 		return columns, nil
 	}
 	list := dialect.Join(choices, func(c choice) string { return dialect.Enclose(c.sql) })
-	result, err := s.querier.Describe(ctx, "SELECT "+list+" FROM "+s.dialect.Qualify(t.whole.Name))
+	result, err := s.describeSQL(ctx, "SELECT "+list+" FROM "+s.dialect.Qualify(t.whole.Name))
 	if err != nil {
 		return nil, err
 	} else if len(result.Columns) != len(choices) {

@@ -119,15 +119,14 @@ func (s *Snapshot) cutsOff(t *table, k *catalog.ForeignKey) bool {
 	if parent == nil {
 		return false
 	}
-	o := parent.options
-	if changes := s.selection.Changes[k.Parent]; o.Query != "" {
+	if changes := s.selection.Changes[k.Parent]; parent.options.Query != "" {
 		s.omit(t, catalog.KindForeignKey, k.Label(), "", "its parent %s is not among the tables that are copied", k.Parent)
 		return true
 	} else if changes != nil && (firstUsed(changes.Dropped, k.ParentColumns) != "" || hasKey(parent.whole, k.ParentColumns) && !hasKey(parent.shown, k.ParentColumns)) {
 		s.omit(t, catalog.KindForeignKey, k.Label(), "", "the key of %s that it refers to is not copied", k.Parent)
 		return true
 	}
-	if (o.Where != "" || o.Limit > 0) && !k.Inherited {
+	if filtered(parent) && !k.Inherited {
 		s.selection.Caveats = append(s.selection.Caveats, fmt.Sprintf("Only some rows of %s are copied. If %s (%s) refers to others, that foreign key fails; --without foreign-keys leaves it out.",
 			k.Parent, t.whole.Name, strings.Join(k.Columns, ", ")))
 	}

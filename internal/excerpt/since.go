@@ -144,6 +144,6 @@ func (s *Snapshot) startAt(t *table, c *catalog.Column, from point) {
 	}
 	for _, part := range append([]*table{t}, t.parts...) {
 		// The few rows are found by an index, which each chunk would search anew. How many they are is not known.
-		part.shown.Excerpt.Where, part.single = where, !splits(t.options)
+		part.shown.Excerpt.Where, part.single = where, t.single || !splits(t.options)
 	}
 }

@@ -64,6 +64,10 @@ func Open(ctx context.Context, from endpoint.Snapshot, querier endpoint.Querier,
 			return nil, fmt.Errorf("--query %s: %w", name, err)
 		}
 	}
+	if err := s.checkInner(); err != nil {
+		return nil, err
+	}
+	s.warnOfHeirs()
 	s.untie()
 	for _, t := range s.described.Tables {
 		if t.Once {
@@ -94,7 +98,7 @@ func (s *Snapshot) addQuery(ctx context.Context, name catalog.Name, o *job.Table
 	if s.querier == nil {
 		return s.noSQL("--query")
 	}
-	result, err := s.querier.Describe(ctx, o.Query)
+	result, err := s.describeSQL(ctx, o.Query)
 	if err != nil {
 		return err
 	}
@@ -104,6 +108,9 @@ func (s *Snapshot) addQuery(ctx context.Context, name catalog.Name, o *job.Table
 	t := s.show(result, o, catalog.Excerpt{Query: o.Query})
 	t.single = !splits(o)
 	t.shown.Once = t.single && o.Since == ""
+	if err := s.steady(t); err != nil {
+		return err
+	}
 	return s.try(ctx, t)
 }
 
@@ -147,7 +154,10 @@ func (s *Snapshot) addTable(ctx context.Context, whole *catalog.Table, o *job.Ta
 		return s.noSQL(flags[at])
 	}
 	t := s.show(whole, o, catalog.Excerpt{Where: o.Where, OrderBy: o.OrderBy, Limit: o.Limit, Whole: whole.Hollow})
-	if t.single = o.OrderBy != "" || o.Limit > 0; t.single {
+	t.single = o.OrderBy != "" || o.Limit > 0
+	if err := s.steady(t); err != nil {
+		return err
+	} else if t.single {
 		// The target would put the rows back in the order of their old numbers.
 		t.shown.RowID = ""
 	}
@@ -191,32 +201,6 @@ func (s *Snapshot) passDown(t *table) {
 		s.selection.Left = append(s.selection.Left, endpoint.Relation{Name: part.Name})
 	}
 	s.described.Tables = slices.DeleteFunc(s.described.Tables, func(part *catalog.Table) bool { return slices.Contains(parts, part) })
-}
-
-// try has the source check all the SQL of a table, and read no row.
-func (s *Snapshot) try(ctx context.Context, t *table) error {
-	o := t.options
-	for flag, name := range map[string]string{"--split-by": o.SplitBy, "--since": o.Since} {
-		if name != "" && findColumn(t.whole, name) == nil {
-			return noColumn(flag, name, t.whole)
-		}
-	}
-	if err := checkSplit(t); err != nil || s.querier == nil || o.Query != "" && o.SplitWhere == nil {
-		return err
-	}
-	if o.Where != "" {
-		// Without parentheses around it, so that it cannot close them.
-		if _, err := s.querier.Describe(ctx, "SELECT 1 FROM "+s.dialect.Qualify(t.whole.Name)+" WHERE "+o.Where); err != nil {
-			return fmt.Errorf("--where: %w", err)
-		}
-	}
-	request := endpoint.ReadRequest{Table: t.shown, Fields: ownFields(t.shown), Chunk: endpoint.Chunk{Where: "1 = 0"}}
-	if o.SplitWhere != nil {
-		request.Chunk.Where += " AND " + noneOf(o.SplitWhere)
-	}
-	return s.each(ctx, request, func(*batch.Batch) error {
-		return job.Usagef("--columns takes expressions of one row: write a sum or count of many as a --query")
-	})
 }
 
 func (s *Snapshot) each(ctx context.Context, request endpoint.ReadRequest, use func(*batch.Batch) error) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
 )
 
 var (
@@ -16,9 +17,14 @@ var (
 	quotation = regexp.MustCompile(`(?s)(?: to use| at or)? ?\bnear ['"].*|["'].*`)
 )
 
+// secretive is true of all SQL that a plan hides, and of statements whose password needs no quotes.
+func secretive(sql string) bool {
+	return job.Shown(sql) != sql || maySecrete.MatchString(sql) && !onlyNames.MatchString(sql)
+}
+
 // Unquoted cuts from a server's error what it quotes of a statement that may hold a password.
 func Unquoted(err error, sql string) error {
-	if err == nil || errors.Is(err, endpoint.ErrConnection) || errors.Is(err, endpoint.ErrConflict) || errors.Is(err, context.Canceled) || !maySecrete.MatchString(sql) || onlyNames.MatchString(sql) {
+	if err == nil || errors.Is(err, endpoint.ErrConnection) || errors.Is(err, endpoint.ErrConflict) || errors.Is(err, context.Canceled) || !secretive(sql) {
 		return err
 	}
 	cut := quotation.ReplaceAllString(err.Error(), "")

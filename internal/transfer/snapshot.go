@@ -11,6 +11,7 @@ import (
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/excerpt"
 	"github.com/decantdb/decant/internal/plan"
+	"github.com/decantdb/decant/internal/statement"
 	"github.com/decantdb/decant/job"
 )
 
@@ -52,7 +53,7 @@ func (r *run) takeSnapshot(ctx context.Context, selection *plan.Selection) (err 
 	}
 	r.snapshot, err = r.source.Snapshot(ctx, options)
 	if bad, ok := errors.AsType[*endpoint.QueryError](err); ok {
-		return fmt.Errorf("--query %s: %w", selection.Queries[slices.Index(options.Queries, bad.Query)], err)
+		return fmt.Errorf("--query %s: %w", selection.Queries[slices.Index(options.Queries, bad.Query)], statement.Unquoted(err, bad.Query))
 	} else if err != nil {
 		return err
 	}
