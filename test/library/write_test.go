@@ -106,7 +106,7 @@ func TestWriteResumesWhatNeverBegan(t *testing.T) {
 			must(t, write(t, db, decant.Job{IfExists: job.Append, Resume: true, Verify: true}, pairs(1, 3, "new")))
 			expect(t, db, "SELECT word FROM t WHERE id > 0", "new", "new")
 		}
-		wantAs[*decant.RefusedError](t, write(t, db, decant.Job{IfExists: job.Append, Resume: true}, pairs(2, 4, "new")))
+		_ = wantAs[*decant.RefusedError](t, write(t, db, decant.Job{IfExists: job.Append, Resume: true}, pairs(2, 4, "new")))
 	})
 }
 
@@ -120,7 +120,7 @@ func TestWriteRejectsWhatItKeeps(t *testing.T) {
 	if bad := wantAs[*decant.ValueError](t, write(t, db, decant.Job{Verify: true}, record)); !strings.Contains(bad.Error(), "beyond the range") {
 		t.Errorf("got %v", bad)
 	}
-	wantAs[*decant.IncompleteError](t, write(t, db, decant.Job{Verify: true, OnError: job.Reject, Rejects: t.TempDir()}, record))
+	_ = wantAs[*decant.IncompleteError](t, write(t, db, decant.Job{Verify: true, OnError: job.Reject, Rejects: t.TempDir()}, record))
 	expect(t, db, "SELECT count(*) FROM t", "1")
 }
 
