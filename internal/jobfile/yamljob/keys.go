@@ -108,6 +108,15 @@ func (r *reader) admit(s scope, entries []entry) error {
 	return nil
 }
 
+// meansSQL reports whether a key is sql or sql-file, misspelled.
+func meansSQL(e entry) bool {
+	if slices.Contains(inCopy.keys, e.name) {
+		return false
+	}
+	near, sure := nearest(e.name, slices.Concat(inCopy.keys, inSQL.keys))
+	return sure && strings.HasPrefix(near, "sql")
+}
+
 var separators = strings.NewReplacer("-", "", "_", "", " ", "", ".", "")
 
 // nearest returns the key that is spelled most like a name, and whether that is likely the one meant.

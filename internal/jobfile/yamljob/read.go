@@ -30,6 +30,7 @@ type Config struct {
 
 type reader struct {
 	name    string
+	lines   []string
 	config  Config
 	file    jobfile.File
 	secrets job.Secrets
@@ -140,7 +141,7 @@ func (r *reader) steps(e *entry, defaults []entry) error {
 			return err
 		}
 		d, s := &draft{at: n}, inCopy
-		if isSQL(own) {
+		if isSQL(own) || slices.ContainsFunc(own, meansSQL) {
 			s = inSQL
 		}
 		if err := r.admit(s, own); err != nil {

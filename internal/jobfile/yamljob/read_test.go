@@ -163,6 +163,13 @@ var mistakes = map[string]string{
 	"x-a: " + strings.Repeat("[", 1000):          `depth`,
 	"# " + strings.Repeat("x", jobfile.MaxBytes): `at most 1 MiB`,
 
+	"before: >\n  DELETE FROM t -- old ones\n  WHERE old":      `line 4: YAML joins this line with the next`,
+	"before:\n  DELETE FROM t\r\n  -- old ones\r\n  WHERE old": `line 5: YAML joins this line with the next`,
+	"before: &a 'DELETE FROM t # it''s old\n  WHERE old'":      `line 3: YAML joins this line with the next`,
+	"where: note <> 'no #1'":                                   `a # after a space starts a YAML comment`,
+	"tables:\n\u00a0\u00a0a:":                                  `line 4, column 1: the line has a no-break space`,
+	"steps: [sql_file: a.sql]":                                 `did you mean "sql-file"?`,
+
 	"jobs: ${DB_PASSWORD}":                      `not "***"`,
 	"only: data\n  postgres://u:hunter2@h/d":    `postgres://***`,
 	"postgres://u:hunter2@h/d: 1":               `unknown key at the top`,
@@ -228,4 +235,12 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("saved as\n%s\n%v", saved, err)
 		}
 	})
+}
+
+func TestCommentsThatEndWithTheirLine(t *testing.T) {
+	for _, value := range []string{"|\n  a -- b\n  c", ">\n  a -- b\n\n  c", ">\n  a -- b\n    c", ">\n  a #> b\n  c -- d", "a -- b # it's c", "['a -- b', c]"} {
+		if _, err := read(sides+"before: "+value+"\njobs: 1", nil); err != nil {
+			t.Errorf("%s\n%v", value, err)
+		}
+	}
 }

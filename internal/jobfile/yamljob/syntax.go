@@ -27,8 +27,9 @@ func (r *reader) document(text []byte) (*yaml.Node, error) {
 	if len(text) > jobfile.MaxBytes {
 		return nil, jobfile.TooBig(r.name)
 	}
-	for i, line := range bytes.Split(text, []byte("\n")) {
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+	r.lines = strings.Split(string(text), "\n")
+	for i, line := range r.lines {
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			return nil, &jobfile.Error{File: r.name, Line: i + 1, Message: "this is not UTF-8 text: save the job file as UTF-8"}
 		}
 	}
@@ -45,7 +46,7 @@ func (r *reader) document(text []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, r.measure(root, 0, &extent{})
 		case err != nil:
-			return nil, r.syntaxError(err, strings.Split(string(text), "\n"))
+			return nil, r.syntaxError(err)
 		case len(doc.Content) == 0 || blank(doc.Content[0]): // as after a --- at the end
 		case root != nil:
 			return nil, r.errorf(doc.Content[0], "a job file is one YAML document, and this is a second: put several copies under steps")
@@ -62,6 +63,9 @@ func (r *reader) measure(n *yaml.Node, depth int, sum *extent) error {
 	at := n
 	if n = resolved(n); at == n && n.Kind == yaml.ScalarNode {
 		r.secrets.Add(jobfile.SecretOfURL(n.Value))
+		if err := r.checkComments(n); err != nil {
+			return err
+		}
 	}
 	sum.nodes, sum.text = sum.nodes+1, sum.text+len(n.Value)
 	switch {
@@ -83,13 +87,15 @@ func (r *reader) measure(n *yaml.Node, depth int, sum *extent) error {
 // quotation is what the parser repeats of the file, which may be part of a password.
 var quotation = regexp.MustCompile("(?s) *(`.*`|'..+'|\".*\"|'[^-:,?\\]}>!%]')")
 
+const noBreakSpace = "the line has a no-break space, as text from a web page may: type an ordinary one"
+
 // hints name the usual cause of a syntax error, by the line that has it.
 var hints = []struct {
 	line *regexp.Regexp
 	hint string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, as YAML allows no tabs there"},
-	{regexp.MustCompile(`^[\s\w-]*:?\x{A0}`), "the line has a no-break space, as text from a web page may: type an ordinary one"},
+	{regexp.MustCompile(`^[\s\w-]*:?\x{A0}`), noBreakSpace},
 	{regexp.MustCompile("^```"), "remove the lines with ```"},
 	{regexp.MustCompile(`^[\s-]*[\w-]+(:\S|\s*=)`), "write KEY: VALUE, with a space after the colon"},
 	{regexp.MustCompile(`:\s+\{\w+\}[^\s#]`), "put a value that starts with { in quotes"},
@@ -101,7 +107,7 @@ var hints = []struct {
 	{regexp.MustCompile(`^ +(- )?[\w-]+:`), "keys that belong together must start in the same column"},
 }
 
-func (r *reader) syntaxError(err error, lines []string) error {
+func (r *reader) syntaxError(err error) error {
 	wrong := &jobfile.Error{File: r.name, Message: "this is not valid YAML"}
 	cause, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
@@ -116,7 +122,7 @@ func (r *reader) syntaxError(err error, lines []string) error {
 	if from := cause.ContextMark.Line; from > 0 && from != wrong.Line {
 		wrong.Message += fmt.Sprintf(", %s from line %d", cause.ContextMsg, from)
 	}
-	line := lines[min(max(wrong.Line, 1), len(lines))-1]
+	line := r.lines[min(max(wrong.Line, 1), len(r.lines))-1]
 	for _, h := range hints {
 		if h.line.MatchString(line) {
 			wrong.Message += "; " + h.hint
@@ -157,6 +163,8 @@ func (r *reader) entries(n *yaml.Node, what string) (entries []entry, err error)
 		switch first := seen[key.Value]; {
 		case key.Kind != yaml.ScalarNode:
 			return nil, r.errorf(key, "a key must be text: put it in quotes")
+		case strings.HasPrefix(key.Value, "\u00a0") && key.Style == 0:
+			return nil, r.errorf(key, noBreakSpace)
 		case first != nil:
 			return nil, r.errorf(n.Content[i], "the key%s is given twice, here and in line %d; several values go in a list", shown(key.Value), first.Line)
 		case key.ShortTag() != "!!merge":
