@@ -20,6 +20,7 @@ const (
 	KindFunction   ObjectKind = "function"
 	KindProcedure  ObjectKind = "procedure"
 	KindTrigger    ObjectKind = "trigger"
+	KindRule       ObjectKind = "rule"
 )
 
 // A Ref identifies a table, sequence or object within a catalog.

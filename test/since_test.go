@@ -202,6 +202,21 @@ func TestTheFutureStartsByTheServersClock(t *testing.T) {
 	}
 }
 
+func TestTheFirstTopUpMakesNoTriggerThatStopsTheNext(t *testing.T) {
+	routes(t, []testdb.Engine{testdb.MariaDB}, testdb.Engines, func(t *testing.T, from, to testdb.Engine) {
+		source := database(t, from, `CREATE TABLE event (id int PRIMARY KEY, note varchar(20), changed datetime ON UPDATE CURRENT_TIMESTAMP);
+			INSERT INTO event VALUES (1, 'a', '2024-03-01'), (2, 'b', '2024-03-02');
+			CREATE TRIGGER shout BEFORE UPDATE ON event FOR EACH ROW SET NEW.note = concat(NEW.note, '!')`)
+		for _, j := range []decant.Job{topUp, {IfExists: job.Upsert, Without: []job.Part{job.Triggers}}} {
+			target := testdb.New(t, to)
+			mustCopy(t, source, target, j)
+			source.Exec(t, "UPDATE event SET note = 'new' WHERE id = 1")
+			mustCopy(t, source, target, j)
+			expect(t, target, allEvents, source.Query(t, allEvents)...)
+		}
+	})
+}
+
 func TestTopUpsByNumbersAndOfQueries(t *testing.T) {
 	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
 		owner, target := events(t, e), testdb.New(t, testdb.Postgres)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/expr"
@@ -92,7 +91,7 @@ func (s *Snapshot) loseKey(t *table) {
 	}
 }
 
-// untie takes from all tables their bonds to columns that are not copied, and warns of those to rows that may not be.
+// untie takes from all tables their bonds to columns that are not copied.
 func (s *Snapshot) untie() {
 	for i, original := range s.described.Tables {
 		changed := func(name catalog.Name) bool { return s.selection.Changes[name] != nil }
@@ -125,10 +124,6 @@ func (s *Snapshot) cutsOff(t *table, k *catalog.ForeignKey) bool {
 	} else if changes != nil && (firstUsed(changes.Dropped, k.ParentColumns) != "" || hasKey(parent.whole, k.ParentColumns) && !hasKey(parent.shown, k.ParentColumns)) {
 		s.omit(t, catalog.KindForeignKey, k.Label(), "", "the key of %s that it refers to is not copied", k.Parent)
 		return true
-	}
-	if filtered(parent) && !k.Inherited {
-		s.selection.Caveats = append(s.selection.Caveats, fmt.Sprintf("Only some rows of %s are copied. If %s (%s) refers to others, that foreign key fails; --without foreign-keys leaves it out.",
-			k.Parent, t.whole.Name, strings.Join(k.Columns, ", ")))
 	}
 	return false
 }

@@ -90,6 +90,7 @@ func (p *Exporter) archiveTable(t *table) *catalog.Table {
 			out.Definition = ""
 			p.omit(t, catalog.KindForeignKey, src.Label(), "", "its parent %s is not among the tables that are copied", src.Parent)
 		default:
+			p.warnOfOrphans(t, src)
 			k := *src
 			k.Columns, k.DeleteColumns, k.Parent, k.ParentColumns = t.targetNames(src.Columns), t.targetNames(src.DeleteColumns), parent.dst.Name, parent.targetNames(src.ParentColumns)
 			out.ForeignKeys = append(out.ForeignKeys, &k)

@@ -186,8 +186,14 @@ func appendConstant(in *batch.Column, n *catalog.Node) error {
 func (p *Planner) designOnUpdate(c *column) {
 	e := &c.src.OnUpdate.Value
 	sql, err := p.translator(c.table, false).Value(e, c.dst.Type)
-	if p.traits.NoOnUpdate {
+	switch {
+	case p.traits.NoOnUpdate:
 		err = fmt.Errorf("%s cannot change a row as it is updated", p.design.Engine.Name)
+	case p.like:
+	case p.Job.Omits(job.Triggers):
+		return
+	case p.avoidsTriggers():
+		err = errors.New("it needs a trigger, and " + stopsTopUps)
 	}
 	if err != nil {
 		p.omit(c.table, "ON UPDATE", c.src.Name, e.SQL, "%v", err)

@@ -83,3 +83,20 @@ func (p *Planner) droppedMention(t *table, mention func(string) bool) (name stri
 	}
 	return "", false
 }
+
+// The first top-up makes nothing that would stop the next.
+const (
+	stopsTopUps    = "the next top-up would fire it, which could change the rows; --fire-triggers carries it all the same"
+	keyStopsTopUps = "%s cannot update every row that another refers to, which would stop the next top-up"
+)
+
+// avoidsTriggers reports whether later runs of the job would be refused for a trigger that this one makes.
+func (p *Planner) avoidsTriggers() bool { return !p.Job.FireTriggers && p.Job.Has("--since") }
+
+// warnOfOrphans is for a foreign key that is carried, whose parent may be filtered.
+func (p *Planner) warnOfOrphans(t *table, src *catalog.ForeignKey) {
+	if o := p.Selection.optionsOf(src.Parent); (o.Where != "" || o.Limit > 0) && !src.Inherited {
+		p.plan.Caveats = append(p.plan.Caveats, fmt.Sprintf("Only some rows of %s are copied. If %s (%s) refers to others, that foreign key fails; --without foreign-keys leaves it out.",
+			src.Parent, t.src.Name, strings.Join(src.Columns, ", ")))
+	}
+}

@@ -198,6 +198,8 @@ func (p *Planner) obstacle(o *catalog.Object, moved []*table) string {
 		return "it is written in the SQL of " + p.Source.Engine.Name
 	case o.Folded:
 		return ""
+	case (o.Kind == catalog.KindTrigger || o.Kind == catalog.KindRule) && o.On != nil && o.On.Kind == catalog.KindTable && p.avoidsTriggers():
+		return stopsTopUps
 	}
 	words := expr.WordsOf(o.SQL...)
 	// An unchanged copy would go on using the old schema, which may be the source itself.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/expr"
 	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/job"
@@ -142,7 +143,11 @@ func (p *Planner) designForeignKeys(t *table) {
 		case src.Disabled && !p.like:
 			p.omit(t, catalog.KindForeignKey, src.Label(), "", "it is not enforced in the source")
 			continue
+		case p.traits.Parents == endpoint.CheckAlways && p.Job.Has("--since"):
+			p.omit(t, catalog.KindForeignKey, src.Label(), "", keyStopsTopUps, p.design.Engine.Name)
+			continue
 		}
+		p.warnOfOrphans(t, src)
 		k := *src
 		k.Columns, k.DeleteColumns = t.targetNames(src.Columns), t.targetNames(src.DeleteColumns)
 		k.Parent, k.ParentColumns = parent.dst.Name, parent.targetNames(src.ParentColumns)

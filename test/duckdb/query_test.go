@@ -48,3 +48,13 @@ func TestTopUps(t *testing.T) {
 	expect(t, middle, "SELECT mark FROM decant_marks", "2024-06-01 10:00:00.5")
 	expect(t, target, "SELECT id FROM reading WHERE secret = 'y' ORDER BY id", "3", "4")
 }
+
+func TestTopUpsChangeAParent(t *testing.T) {
+	t.Parallel()
+	source, target := database(t, testdb.SQLite, family+"INSERT INTO parent VALUES (1, 'a', 'old'); INSERT INTO child VALUES (1, 1)"), duck.New(t, "")
+	j := decant.Job{IfExists: job.Upsert, PerTable: []job.Table{{Name: job.AllTables, Since: "id"}}}
+	mustCopy(t, source.URL, target.URL, j)
+	source.Exec(t, "UPDATE parent SET code = 'b'")
+	mustCopy(t, source.URL, target.URL, j)
+	expect(t, target, "SELECT code FROM parent", "b")
+}
