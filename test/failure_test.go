@@ -220,7 +220,7 @@ func TestCancelEndsASlowRead(t *testing.T) {
 			slow = "pg_sleep(600)::text"
 		}
 		source := database(t, e, "CREATE VIEW slow AS SELECT "+slow+" AS pause")
-		cancelDuring(t, source, "SELECT %pause_ FROM%", decant.Job{Source: source.URL, Target: testdb.New(t, testdb.SQLite).URL, Tables: []string{"slow"}})
+		cancelDuring(t, source, "SELECT %pause% FROM %slow%", decant.Job{Source: source.URL, Target: testdb.New(t, testdb.SQLite).URL, Tables: []string{"slow"}})
 	})
 }
 

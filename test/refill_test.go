@@ -180,7 +180,10 @@ func TestRefillWithOrphans(t *testing.T) {
 		source, target := company(t, testdb.SQLite), testdb.New(t, e)
 		mustCopy(t, source, target, schemaOnly)
 		source.Exec(t, "UPDATE member SET team_id = 77 WHERE id = 20")
-		_, err := tryCopy(t, source, target, dataOnly)
+		j := dataOnly
+		// Beside the table with the orphan, another could commit rows, for which the ledger would stay.
+		j.Excludes = []string{"task", "entry"}
+		_, err := tryCopy(t, source, target, j)
 		wantError(t, err, "(77)")
 		_, incomplete := errors.AsType[*decant.IncompleteError](err)
 		equal(t, "all rows arrived", incomplete, e != testdb.Postgres)

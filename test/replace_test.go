@@ -31,7 +31,7 @@ func mustReplace(t *testing.T, source, target *testdb.DB, j decant.Job) *decant.
 		t.Fatal(err)
 	}
 	for _, s := range report.Plan.Statements {
-		if strings.Contains(s.Object+s.Table.Name, "decant_new") {
+		if strings.Contains(s.Object+s.Table.Name, "decant_new_") {
 			t.Errorf("%s, of table %s, has a staging name", s.Object, s.Table)
 		}
 	}

@@ -14,7 +14,10 @@ import (
 func (p *Planner) refs(sources []catalog.Ref) []catalog.Ref {
 	refs := slices.Clone(sources)
 	for i, ref := range refs {
-		refs[i].Name.Schema = p.schemaFor(ref.Name.Schema)
+		// An extension belongs to no schema.
+		if ref.Name.Schema != "" {
+			refs[i].Name.Schema = p.schemaFor(ref.Name.Schema)
+		}
 		if t := p.bySource[ref.Name]; t != nil && ref.Kind == catalog.KindTable {
 			refs[i].Name = t.dst.Name
 		}
