@@ -3,6 +3,7 @@ package test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/decantdb/decant"
@@ -242,4 +243,35 @@ func TestRefillAdvancesMariaDBSequences(t *testing.T) {
 	target := database(t, testdb.MariaDB, tables)
 	mustCopy(t, source, target, dataOnly)
 	expect(t, target, "SELECT nextval(a), nextval(b), nextval(c)", "3|51|1")
+}
+
+// The source has used up a number that no row shows.
+func TestTruncateKeepsTheCounter(t *testing.T) {
+	onEach(t, testdb.Engines, func(t *testing.T, e testdb.Engine) {
+		source := database(t, e, "CREATE TABLE t (id "+counted(e)+", n int); INSERT INTO t (n) VALUES (1); INSERT INTO t (n) VALUES (2); DELETE FROM t WHERE n = 2")
+		target := testdb.New(t, e)
+		for range 2 {
+			mustCopy(t, source, target, decant.Job{IfExists: "truncate"})
+		}
+		expect(t, target, "INSERT INTO t (n) VALUES (3); SELECT id FROM t WHERE n = 3", "3")
+	})
+}
+
+func TestAResumedAppendCatchesUpWithTheCounter(t *testing.T) {
+	t.Parallel()
+	source := database(t, testdb.Postgres, "CREATE TABLE t (id "+counted(testdb.Postgres)+", n int); INSERT INTO t (n) VALUES (1)")
+	target := testdb.New(t, testdb.Postgres)
+	mustCopy(t, source, target, schemaOnly)
+	outage := func(data []byte, fromClient bool) (testdb.Fault, int) {
+		if fromClient && strings.Contains(string(data), "COPY ") {
+			return testdb.Outage, 0
+		}
+		return testdb.NoFault, 0
+	}
+	j := decant.Job{Source: source.URL, Target: target.Judged(t, outage), IfExists: "append", Retries: -1}
+	_, err := decant.Copy(t.Context(), j)
+	wantError(t, err, "--resume")
+	source.Exec(t, "INSERT INTO t (n) VALUES (2); DELETE FROM t WHERE n = 2")
+	resume(t, source, target, j)
+	expect(t, target, "INSERT INTO t (n) VALUES (3) RETURNING id", "3")
 }

@@ -103,6 +103,10 @@ func (p *Planner) withCounters(t *table) *catalog.Table {
 		counted.Identity.Counter.Next = nil
 		if at := slices.IndexFunc(t.columns, func(from *column) bool { return from.dst == c }); at >= 0 && !p.renumbered(t.columns[at]) {
 			if source := expr.CounterOf(p.Source, t.columns[at].src); source != nil {
+				// A TRUNCATE that commits makes the table anew, and with it a counter that is no object of its own.
+				if t.mode == Truncate && q.Name.Name == "" && !p.traits.TransactionalDDL && !p.Job.Atomic {
+					counted.Identity.Counter.Next = q.Next
+				}
 				advance(&counted.Identity.Counter, q.Next, source.Next)
 			}
 		}

@@ -186,7 +186,7 @@ func digestOf(profiles []*catalog.Profile) string {
 
 // catchUpCounters moves on the counters of a resumed run, which its plan set as the source had them at first.
 func (r *run) catchUpCounters(ctx context.Context) error {
-	if !r.resumed || r.settled() || r.replay != nil {
+	if !r.resumed || r.replay != nil || r.ledger.Has(ledger.Final) || r.shape() != r.ledger.Header.Shape {
 		return nil
 	}
 	r.existing = nil
