@@ -36,8 +36,8 @@ type attempt struct {
 	unit *unit
 	// tallies has one for each share.
 	tallies []ledger.Tally
-	// complete means that all was written, and only the commit was left.
-	complete bool
+	// begun means that its transaction was opened, and complete that all was written and only the commit was left.
+	begun, complete bool
 	// relaxed means that columns have been made to take the NULLs of this unit.
 	relaxed bool
 	spooling
@@ -94,7 +94,8 @@ func appendsForGood(t *plan.Table) bool { return t.Into.NoRollback && t.Mode == 
 
 // classify says what the failure of an attempt means for the next.
 func (u *unit) classify(a *attempt, err error) error {
-	if a.complete {
+	// Between the two, each error says for itself whose it is.
+	if a.complete || !a.begun {
 		err = fmt.Errorf("target: load table %s: %w", u.shares[0].table.Target, err)
 	}
 	if errors.Is(err, endpoint.ErrConflict) {
@@ -115,6 +116,7 @@ func (u *unit) classify(a *attempt, err error) error {
 
 func (a *attempt) try(ctx context.Context, doubtful **attempt) error {
 	return a.transact(ctx, func(tx endpoint.Session) error {
+		a.begun = true
 		if err := a.ledger.Enter(ctx, tx, a.unit.entry, nil); errors.Is(err, ledger.ErrEntered) {
 			return err
 		} else if err != nil {
