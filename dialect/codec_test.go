@@ -5,7 +5,9 @@ import (
 
 	"github.com/decantdb/decant/batch/batchtest"
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect/access"
 	"github.com/decantdb/decant/dialect/clickhouse"
+	"github.com/decantdb/decant/dialect/db2"
 	"github.com/decantdb/decant/dialect/duckdb"
 	"github.com/decantdb/decant/dialect/h2"
 	"github.com/decantdb/decant/dialect/mysql"
@@ -18,7 +20,9 @@ import (
 
 // These write the rows of a SQL package.
 var codecs = batchtest.Codecs{
+	access.Name:     inserts(access.Name, access.New),
 	clickhouse.Name: inserts(clickhouse.Name, clickhouse.New),
+	db2.Name:        inserts(db2.Name, db2.New),
 	duckdb.Name:     inserts(duckdb.Name, duckdb.New),
 	h2.Name:         inserts(h2.Name, h2.New),
 	mysql.MySQL:     inserts(mysql.MySQL, mysql.New),
@@ -30,10 +34,7 @@ var codecs = batchtest.Codecs{
 
 func BenchmarkCodecs(b *testing.B) { codecs.Benchmark(b) }
 
-// The products of package standard spell each constant as a string.
-func TestCodecsAllocateNothingPerRow(t *testing.T) {
-	codecs.CheckAllocations(t, map[string]int{h2.Name: 19})
-}
+func TestCodecsAllocateNothingPerRow(t *testing.T) { codecs.CheckAllocations(t, nil) }
 
 func inserts(name string, open func(catalog.Engine) (endpoint.Dialect, error)) batchtest.Codec {
 	return func(t testing.TB) func() error {

@@ -2,6 +2,7 @@
 package access
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 	"unicode"
@@ -49,17 +50,28 @@ func volatile(op catalog.Op, t catalog.Type) string {
 	return dialect.If(t.Dated(), map[catalog.Op]string{catalog.OpNow: "Now()", catalog.OpToday: "Date()"}[op])
 }
 
-func constant(t catalog.Type, text string) string {
+func constant(t catalog.Type, usual standard.Speller) standard.Speller {
 	switch t.Kind {
 	case catalog.Float:
 		// UCanAccess takes an exponent for a name.
-		if number, err := strconv.ParseFloat(text, 64); err == nil {
-			return strconv.FormatFloat(number, 'f', -1, 64)
+		return func(dst, text []byte) []byte {
+			if number, err := strconv.ParseFloat(string(text), 64); err == nil {
+				return strconv.AppendFloat(dst, number, 'f', -1, 64)
+			}
+			return usual(dst, text)
 		}
 	case catalog.Date, catalog.Timestamp:
-		return dialect.If(!strings.Contains(text, "."), "#"+text+dialect.If(!strings.Contains(text, ":"), " 00:00:00")+"#")
+		day, moment := standard.Between("#", " 00:00:00#"), standard.Between("#", "#")
+		return func(dst, text []byte) []byte {
+			if bytes.IndexByte(text, '.') >= 0 {
+				return usual(dst, text)
+			} else if bytes.IndexByte(text, ':') >= 0 {
+				return moment(dst, text)
+			}
+			return day(dst, text)
+		}
 	case catalog.Text:
-		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+		return new(dialect.Escapes).Append
 	}
-	return ""
+	return usual
 }

@@ -1,6 +1,7 @@
 package db2
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
@@ -78,14 +79,29 @@ func choose(d *standard.Dialect, c endpoint.ColumnRequest) (m endpoint.Mapping) 
 	return m
 }
 
-func constant(t catalog.Type, text string) string {
-	switch lower := strings.ToLower(t.Native); {
-	case t.Kind == catalog.Decimal && (value.NonFinite([]byte(text)) || len(strings.Trim(text, "-")) > maxDigits+strings.Count(text, ".")) && (t.Precision == 0 || t.Precision > maxDigits):
-		return "DECFLOAT('" + text + "')"
-	case t.Kind == catalog.Decimal && t.Scale == maxDigits:
-		return strings.Replace(text, "0.", ".", 1) // a leading zero would be a digit too many
-	case t.Kind == catalog.Bytes && len(text) <= maxBinary && !strings.Contains(lower, "for bit data"):
-		return "B" + standard.Hex(text)
+func constant(t catalog.Type, usual standard.Speller) standard.Speller {
+	switch {
+	case t.Kind == catalog.Decimal:
+		return decimalConstant(t, usual)
+	case t.Kind == catalog.Bytes && !strings.Contains(strings.ToLower(t.Native), "for bit data"):
+		return func(dst, content []byte) []byte {
+			if len(content) > maxBinary {
+				return usual(dst, content)
+			}
+			return standard.AppendHex(append(dst, 'B'), content)
+		}
 	}
-	return ""
+	return usual
+}
+
+func decimalConstant(t catalog.Type, usual standard.Speller) standard.Speller {
+	floating, decfloat := t.Precision == 0 || t.Precision > maxDigits, standard.Between("DECFLOAT('", "')")
+	return func(dst, number []byte) []byte {
+		if floating && (value.NonFinite(number) || len(bytes.Trim(number, "-")) > maxDigits+bytes.Count(number, []byte("."))) {
+			return decfloat(dst, number)
+		} else if at := bytes.Index(number, []byte("0.")); t.Scale == maxDigits && at >= 0 {
+			return append(append(dst, number[:at]...), number[at+1:]...) // a leading zero would be a digit too many
+		}
+		return usual(dst, number)
+	}
 }

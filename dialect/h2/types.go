@@ -3,16 +3,13 @@ package h2
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
-	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/dialect/standard"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/expr"
-	"github.com/decantdb/decant/value"
 )
 
 // Unlimited is the length of a VARCHAR that has none, and MaxDigits the precision of such a number.
@@ -142,57 +139,4 @@ func choose(d *standard.Dialect, c endpoint.ColumnRequest) (m endpoint.Mapping) 
 		return d.Native("BINARY VARYING")
 	}
 	return m
-}
-
-func constant(t catalog.Type, text string) string {
-	switch t.Kind {
-	case catalog.Date:
-		return "DATE '" + astronomical(text) + "'"
-	case catalog.Time:
-		return "TIME '" + text + "'"
-	case catalog.Timestamp:
-		return "TIMESTAMP '" + astronomical(text) + "'"
-	case catalog.Instant:
-		return "TIMESTAMP WITH TIME ZONE '" + astronomical(text) + "+00'"
-	case catalog.Duration:
-		return "INTERVAL '" + text + "' HOUR TO SECOND"
-	case catalog.Interval:
-		if months, err := standard.Months([]byte(text)); err == nil {
-			return fmt.Sprintf("INTERVAL '%d' MONTH", months)
-		}
-	case catalog.JSON:
-		return dialect.If(t.Binary, plain.String(text)+" FORMAT JSON")
-	case catalog.Array:
-		return arrayConstant(t, text)
-	}
-	return ""
-}
-
-// astronomical gives a year before 1 the sign that H2 wants: 44 BC is -43.
-func astronomical(text string) string {
-	text, bc := strings.CutSuffix(text, " BC")
-	digits, rest, _ := strings.Cut(text, "-")
-	if year, err := strconv.Atoi(digits); bc && err == nil {
-		return fmt.Sprintf("%04d-%s", 1-year, rest)
-	}
-	return text
-}
-
-func arrayConstant(t catalog.Type, text string) string {
-	parser := value.NewArrayParser(*t.Elem)
-	if parser.Split([]byte(text)) != nil {
-		return ""
-	}
-	format, elements := value.FormatterOf(*t.Elem), []string{}
-	for i := range parser.Elements.Len() {
-		elements = append(elements, elementConstant(format, parser.Elements, i))
-	}
-	return "ARRAY[" + strings.Join(elements, ", ") + "]"
-}
-
-func elementConstant(format value.Formatter, c *batch.Column, i int) string {
-	if c.IsNull(i) {
-		return "NULL"
-	}
-	return plain.String(string(format(nil, c, i)))
 }

@@ -33,8 +33,8 @@ type Product struct {
 	Unkept func(t catalog.Type) bool
 	// Collation is that of a type that holds text.
 	Collation func(t catalog.Type) catalog.Collation
-	// Constant writes the canonical text of a value, or returns "" to leave that to the standard.
-	Constant func(t catalog.Type, text string) string
+	// Constant returns the Speller of a type, given the standard's.
+	Constant func(t catalog.Type, usual Speller) Speller
 	// OneLine keeps line feeds out of constants.
 	OneLine bool
 	// Ops adds to those of the Spelling, and Volatile returns "" to leave that to the standard.
