@@ -2,15 +2,17 @@ package sqlserver
 
 import (
 	"bytes"
+	"fmt"
 	"testing"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/batch/batchtest"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect/sqlserver"
+	"github.com/decantdb/decant/value"
 )
 
-// Both stop at the driver's values. The driver itself allocates for each of them.
+// All stop at the driver's values. The driver itself allocates for each of them.
 var codecs = batchtest.Codecs{
 	"decode": decodeSample,
 	"encode": func(t testing.TB) func() error {
@@ -26,13 +28,60 @@ var codecs = batchtest.Codecs{
 			return err
 		}
 	},
+	"insert": func(t testing.TB) func() error {
+		in, rows := sampleInserter(t)
+		return func() (err error) {
+			for i := 0; i < rows.Len() && err == nil; i++ {
+				if in.full() {
+					in.reset()
+				}
+				err = in.encode(rows, i)
+			}
+			return err
+		}
+	},
 }
 
 func BenchmarkCodecs(b *testing.B) { codecs.Benchmark(b) }
 
-// Bulk copy takes a row as []any: that is a box for each of the sample's cells but the boolean, and a string for the decimal.
+// The driver takes each cell as an any: that is a box for each of the sample's cells but the boolean.
 func TestCodecsAllocateOnlyForTheDriver(t *testing.T) {
-	codecs.CheckAllocations(t, map[string]int{"encode": 11})
+	codecs.CheckAllocations(t, map[string]int{"encode": 10, "insert": 10})
+}
+
+func TestParametersOutlastLaterRows(t *testing.T) {
+	in, rows := sampleInserter(t)
+	for i := range rows.Len() {
+		if err := in.encode(rows, i); err != nil {
+			t.Fatal(err)
+		}
+	}
+	args := in.args
+	for i := range rows.Len() {
+		for _, c := range rows.Columns {
+			if c.IsNull(i) {
+				continue
+			}
+			switch v := args[0].Value; c.Type.Kind {
+			case catalog.Text, catalog.Bytes, catalog.Date, catalog.Timestamp, catalog.UUID:
+				if got, want := fmt.Sprintf("%s", v), value.FormatterOf(c.Type)(nil, c, i); got != string(want) {
+					t.Fatalf("row %d, column %s: got %q, want %q", i, c.Name, got, want)
+				}
+			}
+			args = args[1:]
+		}
+	}
+	if new(keeper).bytes(nil) == nil {
+		t.Error("no bytes are taken for NULL")
+	}
+}
+
+func sampleInserter(t testing.TB) (*inserter, *batch.Batch) {
+	in := new(inserter)
+	for _, c := range batchtest.Table(sampleFields()).Columns {
+		in.binders = append(in.binders, in.kept.binderOf(c, c.Type))
+	}
+	return in, batchtest.Sample(t, sampleFields())
 }
 
 func sampleFields() []batch.Field {

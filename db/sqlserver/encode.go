@@ -54,7 +54,8 @@ func encoderOf(column *catalog.Column, given catalog.Type) encoder {
 	case catalog.Float:
 		return plainly((*batch.Column).Float)
 	case catalog.Decimal:
-		return plainly(func(c *batch.Column, row int) string { return string(withoutZeros(c.Bytes(row))) })
+		var kept keeper
+		return plainly(func(c *batch.Column, row int) string { return kept.string(withoutZeros(c.Bytes(row))) })
 	case catalog.UUID:
 		var id [16]byte
 		return func(c *batch.Column, row int) (_ any, err error) {

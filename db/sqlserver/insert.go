@@ -1,7 +1,6 @@
 package sqlserver
 
 import (
-	"bytes"
 	"context"
 	"database/sql/driver"
 	"fmt"
@@ -27,6 +26,7 @@ type inserter struct {
 	ctx        context.Context
 	start, end string
 	binders    []binder
+	kept       keeper
 
 	sql        []byte
 	args       []driver.NamedValue
@@ -41,7 +41,7 @@ func (t *transaction) newInserter(ctx context.Context, request endpoint.WriteReq
 	in := &inserter{conn: t.conn, ctx: ctx, start: "INSERT " + quoter.Into(request.Table, request.Fields) + " VALUES "}
 	identity, err := t.identityOf(ctx, request.Table.Name)
 	for _, f := range request.Fields {
-		if in.binders = append(in.binders, binderOf(request.Table.Column(f.Name), f.Type)); identity != "" && t.sameName(f.Name, identity) {
+		if in.binders = append(in.binders, in.kept.binderOf(request.Table.Column(f.Name), f.Type)); identity != "" && t.sameName(f.Name, identity) {
 			before, after := sqlserver.IdentityInsert(request.Table.Name)
 			in.start, in.end = before+in.start, after
 		}
@@ -50,11 +50,20 @@ func (t *transaction) newInserter(ctx context.Context, request endpoint.WriteReq
 }
 
 func (in *inserter) add(b *batch.Batch, row int) error {
-	if in.rows == sqlserver.MaxRows || len(in.args)+len(in.binders) > maxParameters || in.size >= statementBytes {
+	if in.full() {
 		if _, err := in.finish(); err != nil {
 			return err
 		}
 	}
+	return in.encode(b, row)
+}
+
+func (in *inserter) full() bool {
+	return in.rows == sqlserver.MaxRows || len(in.args)+len(in.binders) > maxParameters || in.size >= statementBytes
+}
+
+// encode adds a row to the statement. The driver takes each parameter as an any, which costs an allocation for nearly each.
+func (in *inserter) encode(b *batch.Batch, row int) error {
 	if in.rows++; in.rows == 1 {
 		in.sql = append(in.sql[:0], in.start...)
 	} else {
@@ -84,30 +93,38 @@ func (in *inserter) add(b *batch.Batch, row int) error {
 func (in *inserter) finish() (int64, error) {
 	count, err := in.conn.change(in.ctx, string(in.sql)+in.end, in.args...)
 	in.counted += min(count, int64(in.rows))
+	in.reset()
+	return in.counted, err
+}
+
+func (in *inserter) reset() {
 	clear(in.args)
 	in.args, in.rows, in.size = in.args[:0], 0, 0
-	return in.counted, err
 }
 
 func (*inserter) abandon() {}
 
 // binderOf casts no text to a limited type, which would cut it. Numbers and times are sent as text, which has all their digits.
-func binderOf(column *catalog.Column, given catalog.Type) binder {
+func (k *keeper) binderOf(column *catalog.Column, given catalog.Type) binder {
 	t, base, format := column.Type, sqlserver.Base(column.Type), value.FormatterOf(given)
 	bind := func(before, after string, get func(c *batch.Column, row int) any) binder {
 		return func(c *batch.Column, row int) (string, any, string, error) { return before, get(c, row), after, nil }
 	}
-	text := func(c *batch.Column, row int) any { return string(format(nil, c, row)) }
-	stored := func(c *batch.Column, row int) any { return present(bytes.Clone(c.Bytes(row))) }
+	var scratch []byte
+	text := func(c *batch.Column, row int) any {
+		scratch = format(scratch[:0], c, row)
+		return k.string(scratch)
+	}
+	stored := func(c *batch.Column, row int) any { return k.bytes(c.Bytes(row)) }
 	switch {
 	case given.Kind == catalog.Bytes && sqlserver.IsPaged(t):
 		page := sqlserver.CodePageOf(column)
 		return func(c *batch.Column, row int) (_ string, _ any, _ string, err error) {
-			text, ok := page.AppendText(nil, c.Bytes(row))
-			if !ok {
+			var ok bool
+			if scratch, ok = page.AppendText(scratch[:0], c.Bytes(row)); !ok {
 				err = fmt.Errorf("has bytes that are no character in %s, which only bulk copy can write", page)
 			}
-			return "", string(text), "", err
+			return "", k.string(scratch), "", err
 		}
 	case given.Kind == catalog.Bytes && sqlserver.IsUTF16(t):
 		return bind("CAST(", " AS nvarchar(max))", stored)
@@ -116,10 +133,7 @@ func binderOf(column *catalog.Column, given catalog.Type) binder {
 	case given.Kind == catalog.Bytes:
 		return bind("", "", stored)
 	case given.Kind == catalog.Geometry:
-		return func(c *batch.Column, row int) (string, any, string, error) {
-			wkb, srid, err := sqlserver.AppendISO(nil, c.Bytes(row))
-			return base + "::STGeomFromWKB(", wkb, fmt.Sprintf(", %d)", srid), err
-		}
+		return k.geometryBinder(base)
 	case given.Kind == catalog.Bool:
 		return bind("", "", func(c *batch.Column, row int) any { return c.Bool(row) })
 	case given.Kind == catalog.Int:
@@ -127,15 +141,27 @@ func binderOf(column *catalog.Column, given catalog.Type) binder {
 	case given.Kind == catalog.Float:
 		return bind("", "", func(c *batch.Column, row int) any { return c.Float(row) })
 	case given.Kind == catalog.Decimal:
-		return bind("CAST(", fmt.Sprintf(" AS decimal(%d, %d))", t.Precision, t.Scale), func(c *batch.Column, row int) any { return string(withoutZeros(c.Bytes(row))) })
+		return bind("CAST(", fmt.Sprintf(" AS decimal(%d, %d))", t.Precision, t.Scale), func(c *batch.Column, row int) any { return k.string(withoutZeros(c.Bytes(row))) })
 	case t.Dated() || t.Kind == catalog.Time:
 		// Style 121 reads the same under every DATEFORMAT. A moment without an offset is in UTC.
 		return bind("CONVERT("+t.Native+", ", ", 121)", text)
 	case base == "xml":
-		return bind("CONVERT(xml, ", ", 1)", func(c *batch.Column, row int) any { return string(sqlserver.Undeclared(c.Bytes(row))) })
+		return bind("CONVERT(xml, ", ", 1)", func(c *batch.Column, row int) any { return k.string(sqlserver.Undeclared(c.Bytes(row))) })
 	case base == "sql_variant":
 		return bind("CAST(", " AS nvarchar(4000))", text)
 	default:
 		return bind("", "", text)
+	}
+}
+
+func (k *keeper) geometryBinder(base string) binder {
+	var wkb []byte
+	before, after, last := base+"::STGeomFromWKB(", ", 0)", uint32(0)
+	return func(c *batch.Column, row int) (_ string, _ any, _ string, err error) {
+		var srid uint32
+		if wkb, srid, err = sqlserver.AppendISO(wkb[:0], c.Bytes(row)); srid != last {
+			after, last = fmt.Sprintf(", %d)", srid), srid
+		}
+		return before, k.bytes(wkb), after, err
 	}
 }
