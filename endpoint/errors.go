@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime/debug"
 	"strings"
 )
 
@@ -45,6 +46,14 @@ type marked struct{ err, kind error }
 
 func (m *marked) Error() string   { return m.err.Error() }
 func (m *marked) Unwrap() []error { return []error{m.err, m.kind} }
+
+// Recover, when it is deferred, makes a panic an error, so that a run can still clean up and report.
+// Each goroutine that handles rows needs it: a panic there is beyond its caller's reach, and would end the process.
+func Recover(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("internal error, please report it: %v\n%s", p, debug.Stack())
+	}
+}
 
 // Withhold returns err, which gets the kind of classified only from Reveal. It is for an error that the core must not
 // take for a target's refusal of a statement: that of a source, which passes through Write, or of a new connection.

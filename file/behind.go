@@ -2,8 +2,6 @@ package file
 
 import (
 	"cmp"
-	"fmt"
-	"runtime/debug"
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/endpoint"
@@ -48,13 +46,8 @@ func (q *queue) serve(write func(*batch.Batch) error) {
 	}
 }
 
-// survive keeps a panic, which no caller could recover, from ending the program.
 func survive(write func(*batch.Batch) error, b *batch.Batch) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("internal error, please report it: %v\n%s", p, debug.Stack())
-		}
-	}()
+	defer endpoint.Recover(&err)
 	return write(b)
 }
 

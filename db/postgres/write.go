@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"sync"
 
 	"github.com/decantdb/decant/batch"
@@ -87,24 +86,11 @@ type copyData struct {
 // errStopped is logged by the server, so it holds no value.
 var errStopped = errors.New("decant stopped the load")
 
-func (d *copyData) Read(p []byte) (_ int, err error) {
+func (d *copyData) Read(p []byte) (int, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	// In the driver's goroutine a panic is beyond the caller's reach, and would end the process.
-	defer func() {
-		if fault := recover(); fault != nil {
-			d.err, err = fmt.Errorf("internal error, please report it: %v\n%s", fault, debug.Stack()), errStopped
-		}
-	}()
 	for len(d.pending) == 0 && d.err == nil {
-		var b *batch.Batch
-		switch b, d.err = d.rows.Next(); {
-		case d.err == nil:
-			d.buffer = d.format.appendRows(d.buffer[:0], b)
-			d.pending = d.buffer
-		case errors.Is(d.err, io.EOF):
-			d.pending = []byte(d.format.trailer)
-		}
+		d.err = d.encodeNext()
 	}
 	if len(d.pending) == 0 && errors.Is(d.err, io.EOF) {
 		return 0, io.EOF
@@ -114,6 +100,19 @@ func (d *copyData) Read(p []byte) (_ int, err error) {
 	n := copy(p, d.pending)
 	d.pending = d.pending[n:]
 	return n, nil
+}
+
+// encodeNext sets pending, to the trailer if it returns io.EOF.
+func (d *copyData) encodeNext() (err error) {
+	defer endpoint.Recover(&err)
+	b, err := d.rows.Next()
+	if err == nil {
+		d.buffer = d.format.appendRows(d.buffer[:0], b)
+		d.pending = d.buffer
+	} else if errors.Is(err, io.EOF) {
+		d.pending = []byte(d.format.trailer)
+	}
+	return err
 }
 
 // stop ends all reading, and returns the error of the rows if that is what ended it.

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
+	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/ledger"
 )
@@ -269,11 +268,7 @@ func (s *schedule) finishTask(loads []*load) *task {
 // guard turns a panic into an error, so that a fault in one chunk still lets the run clean up.
 func guard(work func() error) func() error {
 	return func() (err error) {
-		defer func() {
-			if p := recover(); p != nil {
-				err = fmt.Errorf("internal error, please report it: %v\n%s", p, debug.Stack())
-			}
-		}()
+		defer endpoint.Recover(&err)
 		return work()
 	}
 }

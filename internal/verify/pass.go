@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -87,7 +86,7 @@ func (c *comparison) pass(ctx context.Context, pieces []piece, first bool, work 
 	for s, queue := range bySide {
 		for range min(len(queue), c.side(side(s)).Snapshot.Readers()) {
 			group.Go(func() (err error) {
-				defer catch(&err)
+				defer endpoint.Recover(&err)
 				for next := taken[s].Add(1); next <= int64(len(queue)); next = taken[s].Add(1) {
 					if err := read(ctx, queue[next-1]); err != nil {
 						return fmt.Errorf("%s: %w", side(s), err)
@@ -102,11 +101,4 @@ func (c *comparison) pass(ctx context.Context, pieces []piece, first bool, work 
 		c.result.SourceRows, c.result.TargetRows = rows[sourceSide].Load(), rows[targetSide].Load()
 	}
 	return err
-}
-
-// catch makes a panic an error, so that the run can still clean up and report.
-func catch(err *error) {
-	if p := recover(); p != nil {
-		*err = fmt.Errorf("internal error, please report it: %v\n%s", p, debug.Stack())
-	}
 }
