@@ -10,11 +10,6 @@ import (
 // maxBounds is about the most places that are kept for chunks to start at.
 const maxBounds = 4096
 
-// in returns the position as a bound, given its part.
-func (p position) in(part int) chunking.Bound {
-	return chunking.Bound{Part: part, Offset: p.offset, Line: p.line}
-}
-
 func (t *table) Split(_ context.Context, chunks int) ([]endpoint.Chunk, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

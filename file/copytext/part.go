@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 )
@@ -24,7 +25,7 @@ type part struct {
 	end     byte
 	lineEnd string
 	// data is the first row after the header, and rowSize the mean size of those in the first buffer.
-	data    position
+	data    chunking.Position
 	rowSize int64
 }
 
@@ -44,7 +45,7 @@ func examine(ctx context.Context, file store.Object, o options, limit int) (*par
 	o.encoding = decoded.Encoding()
 	buffered := bufio.NewReaderSize(decoded, bufferSize)
 	head, _ := buffered.Peek(bufferSize) // a text.Reader repeats its error
-	p := &part{options: o, file: file, limit: limit, end: lineEndOf(head), lineEnd: "\n", data: position{line: 1}}
+	p := &part{options: o, file: file, limit: limit, end: lineEndOf(head), lineEnd: "\n", data: chunking.Position{Line: 1}}
 	p.rowSize = int64(max(1, len(head)/max(1, bytes.Count(head, []byte{p.end}))))
 
 	rows := p.scanner(buffered, p.data)
@@ -57,7 +58,7 @@ func examine(ctx context.Context, file store.Object, o options, limit int) (*par
 		p.lineEnd = string(rows.lineEnd)
 	}
 	if p.names = make([]string, len(rows.cells)); p.header {
-		p.data = rows.position
+		p.data = rows.Position
 		for i, c := range rows.cells {
 			p.names[i] = string(bytes.ToValidUTF8(c.value, []byte("_")))
 		}
@@ -65,24 +66,24 @@ func examine(ctx context.Context, file store.Object, o options, limit int) (*par
 	return p, nil
 }
 
-func (p *part) scanner(r io.Reader, at position) *scanner {
-	return &scanner{options: p.options, text: bufio.NewReaderSize(r, bufferSize), end: p.end, limit: p.limit, position: at}
+func (p *part) scanner(r io.Reader, at chunking.Position) *scanner {
+	return &scanner{options: p.options, text: bufio.NewReaderSize(r, bufferSize), end: p.end, limit: p.limit, Position: at}
 }
 
 func (p *part) seekable() bool { return p.file.Seekable() && p.encoding.UTF8() }
 
 // scan reads rows from a position on, which is data or the file's start unless the part is seekable.
-func (p *part) scan(ctx context.Context, from position) (*scanner, io.Closer, error) {
+func (p *part) scan(ctx context.Context, from chunking.Position) (*scanner, io.Closer, error) {
 	if p.seekable() {
-		raw, err := p.file.Open(ctx, int64(p.encoding.MarkSize())+from.offset)
-		return p.scanner(text.Resume(raw, from.line), from), raw, err
+		raw, err := p.file.Open(ctx, int64(p.encoding.MarkSize())+from.Offset)
+		return p.scanner(text.Resume(raw, from.Line), from), raw, err
 	}
 	raw, err := p.file.Open(ctx, 0)
 	if err != nil {
 		return nil, nil, err
 	}
 	rows := p.scanner(text.NewReader(raw, p.encoding), from)
-	if _, err := rows.text.Discard(int(from.offset)); err != nil {
+	if _, err := rows.text.Discard(int(from.Offset)); err != nil {
 		raw.Close()
 		return nil, nil, p.fail(err)
 	}
@@ -93,9 +94,9 @@ func (p *part) scan(ctx context.Context, from position) (*scanner, io.Closer, er
 func (p *part) next(rows *scanner) error {
 	err := rows.next()
 	if err == nil && len(rows.cells) != len(p.names) {
-		err = fmt.Errorf("line %d has %d of the %d columns of line 1", rows.start.line, len(rows.cells), len(p.names))
+		err = fmt.Errorf("line %d has %d of the %d columns of line 1", rows.start.Line, len(rows.cells), len(p.names))
 		if len(rows.cells) > len(p.names) {
-			err = fmt.Errorf("line %d has %d columns, but line 1 has %d", rows.start.line, len(rows.cells), len(p.names))
+			err = fmt.Errorf("line %d has %d columns, but line 1 has %d", rows.start.Line, len(rows.cells), len(p.names))
 		}
 	}
 	return p.fail(err)

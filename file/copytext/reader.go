@@ -46,7 +46,7 @@ func (t *table) Read(ctx context.Context, request endpoint.ReadRequest) (_ endpo
 	if r.places, err = locate(request.Fields, t.names); err != nil {
 		return nil, err
 	}
-	if r.at, r.to, err = chunking.Parse(request.Chunk, t.parts[0].data.in(0), len(t.parts)); err != nil {
+	if r.at, r.to, err = chunking.Parse(request.Chunk, t.parts[0].data.In(0), len(t.parts)); err != nil {
 		return nil, err
 	}
 	t.mu.Lock()
@@ -81,7 +81,7 @@ func readBack(ctx context.Context, file store.Object, stored []batch.Field, requ
 			names = names[:min(len(names), len(p.names))]
 		}
 	}
-	r := &reader{ctx: ctx, parts: []*part{p}, at: p.data.in(0), to: chunking.End(1), batch: request.NewBatch()}
+	r := &reader{ctx: ctx, parts: []*part{p}, at: p.data.In(0), to: chunking.End(1), batch: request.NewBatch()}
 	if r.places, err = locate(request.Fields, names); err != nil {
 		return nil, p.fail(err)
 	}
@@ -115,7 +115,7 @@ func (r *reader) Next() (*batch.Batch, error) {
 		if err := r.fill(r.parts[r.at.Part]); errors.Is(err, io.EOF) {
 			r.Close()
 			if r.at.Part++; r.at.Part < len(r.parts) {
-				r.at = r.parts[r.at.Part].data.in(r.at.Part)
+				r.at = r.parts[r.at.Part].data.In(r.at.Part)
 			}
 		} else if err != nil {
 			return nil, err
@@ -129,12 +129,12 @@ func (r *reader) Next() (*batch.Batch, error) {
 
 // fill appends rows until the batch is full, or returns io.EOF when the part has no more for it.
 func (r *reader) fill(p *part) error {
-	for ; !r.batch.Full(); r.at = r.rows.in(r.at.Part) {
+	for ; !r.batch.Full(); r.at = r.rows.In(r.at.Part) {
 		if r.at.Part == r.to.Part && r.at.Offset >= r.to.Offset {
 			return io.EOF
 		}
 		if r.rows == nil {
-			rows, file, err := p.scan(r.ctx, position{r.at.Offset, r.at.Line})
+			rows, file, err := p.scan(r.ctx, r.at.Position())
 			if err != nil {
 				return err
 			}
@@ -149,7 +149,7 @@ func (r *reader) fill(p *part) error {
 				r.appendBad(column, strings.ToValidUTF8(string(c.value), "\uFFFD"), err)
 			}
 		}
-		r.batch.EndRow(int(r.rows.offset - r.at.Offset))
+		r.batch.EndRow(int(r.rows.Offset - r.at.Offset))
 	}
 	return nil
 }

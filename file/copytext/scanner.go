@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"unicode/utf8"
+
+	"github.com/decantdb/decant/file/internal/chunking"
 )
 
 const (
@@ -16,9 +18,6 @@ const (
 
 	endMarker = `\.`
 )
-
-// A position is the start of a row. Its offset counts bytes of UTF-8, after any byte order mark.
-type position struct{ offset, line int64 }
 
 type cell struct {
 	value []byte
@@ -34,9 +33,9 @@ type scanner struct {
 	// end is the last byte of a line, and limit the size of the longest row.
 	end   byte
 	limit int
-	// position is that of the next row, and start that of this one.
-	position
-	start position
+	// Position is that of the next row, and start that of this one.
+	chunking.Position
+	start chunking.Position
 
 	// row is as it is in the file, without lineEnd.
 	row, lineEnd []byte
@@ -69,22 +68,22 @@ func (s *scanner) next() error {
 		if err := s.readRow(); err != nil {
 			return err
 		} else if len(s.row) > 0 {
-			return fmt.Errorf(`line %d is \., which ends the data, but line %d has more`, marker.line, s.start.line)
+			return fmt.Errorf(`line %d is \., which ends the data, but line %d has more`, marker.Line, s.start.Line)
 		}
 	}
 }
 
 func (s *scanner) readRow() error {
-	s.start, s.long = s.position, s.long[:0]
+	s.start, s.long = s.Position, s.long[:0]
 	for {
 		piece, err := s.text.ReadSlice(s.end)
 		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 		if len(s.long)+len(piece) > s.limit {
-			return fmt.Errorf("the row in line %d is longer than decant's limit of %d MiB", s.start.line, s.limit>>20)
+			return fmt.Errorf("the row in line %d is longer than decant's limit of %d MiB", s.start.Line, s.limit>>20)
 		}
-		s.offset += int64(len(piece))
+		s.Offset += int64(len(piece))
 		if s.row = piece; len(s.long) > 0 || err != nil || escapes(piece[:len(piece)-1]) {
 			s.long = append(s.long, piece...)
 			s.row = s.long
@@ -92,7 +91,7 @@ func (s *scanner) readRow() error {
 		size := len(s.row)
 		switch {
 		case err == nil:
-			s.line++
+			s.Line++
 			if size--; escapes(s.row[:size]) {
 				continue
 			}
@@ -101,7 +100,7 @@ func (s *scanner) readRow() error {
 		case size == 0:
 			return io.EOF
 		case escapes(s.row):
-			return fmt.Errorf("line %d ends in a backslash: the file is cut short", s.line)
+			return fmt.Errorf("line %d ends in a backslash: the file is cut short", s.Line)
 		}
 		if size > 0 && s.row[size-1] == '\r' && !escapes(s.row[:size-1]) {
 			size--
@@ -113,7 +112,7 @@ func (s *scanner) readRow() error {
 
 func (s *scanner) split() error {
 	if indexUnescaped(s.row, '\r'+'\n'-s.end) >= 0 {
-		return fmt.Errorf(`line %d has a line break unlike the file's others; in a value, it must be written \r or \n`, s.start.line)
+		return fmt.Errorf(`line %d has a line break unlike the file's others; in a value, it must be written \r or \n`, s.start.Line)
 	}
 	s.cells, s.values = s.cells[:0], s.values[:0]
 	plain := bytes.IndexByte(s.row, '\\') < 0
@@ -133,7 +132,7 @@ func (s *scanner) split() error {
 			return nil
 		}
 	}
-	return fmt.Errorf("line %d has more columns than decant's limit of %d", s.start.line, maxColumns)
+	return fmt.Errorf("line %d has more columns than decant's limit of %d", s.start.Line, maxColumns)
 }
 
 func indexUnescaped(text []byte, b byte) int {

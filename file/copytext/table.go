@@ -53,7 +53,7 @@ func open(ctx context.Context, name string, files []store.Object, given job.File
 		}
 		t.parts = append(t.parts, p)
 		t.described.Bytes += file.Size()
-		t.described.Rows += max(0, file.Size()-p.data.offset) / p.rowSize
+		t.described.Rows += max(0, file.Size()-p.data.Offset) / p.rowSize
 	}
 	if t.parts == nil && !o.header {
 		return []format.Table{format.Blank(name)}, nil
@@ -121,7 +121,7 @@ func (t *table) Settle(ctx context.Context, wanted []batch.Field, _ int) ([]*cat
 	}
 	starts, err := t.walk(ctx, func(rows *scanner) {
 		for i := range surveys {
-			surveys[i].add(&rows.cells[places[i]], rows.start.line, wanted[i].Type.Kind)
+			surveys[i].add(&rows.cells[places[i]], rows.start.Line, wanted[i].Type.Kind)
 		}
 	})
 	if err != nil {
@@ -157,12 +157,12 @@ func (t *table) walk(ctx context.Context, visit func(*scanner)) (starts []chunki
 		}
 		for err = p.next(rows); err == nil; err = p.next(rows) {
 			if since >= step && (rows.start == p.data || p.seekable()) {
-				if starts, since = append(starts, rows.start.in(i)), 0; ctx.Err() != nil {
+				if starts, since = append(starts, rows.start.In(i)), 0; ctx.Err() != nil {
 					err = ctx.Err()
 					break
 				}
 			}
-			since += rows.offset - rows.start.offset
+			since += rows.Offset - rows.start.Offset
 			visit(rows)
 		}
 		if file.Close(); !errors.Is(err, io.EOF) {

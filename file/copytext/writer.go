@@ -12,6 +12,7 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/file/format"
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 	"github.com/decantdb/decant/job"
@@ -56,7 +57,7 @@ func newWriter(ctx context.Context, to io.Writer, old store.Object, given job.Fi
 
 // carry writes the lines of the old file, without its end marker.
 func (w *writer) carry(ctx context.Context) error {
-	rows, file, err := w.old.scan(ctx, position{line: 1})
+	rows, file, err := w.old.scan(ctx, chunking.Position{Line: 1})
 	if err != nil {
 		return err
 	}

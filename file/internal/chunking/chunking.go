@@ -14,6 +14,15 @@ type Bound struct {
 	Offset, Line int64
 }
 
+// A Position is the start of a row in one part. Its Offset counts bytes of UTF-8, from where the part's text starts.
+type Position struct{ Offset, Line int64 }
+
+// In returns the position as a bound, given its part.
+func (p Position) In(part int) Bound { return Bound{Part: part, Offset: p.Offset, Line: p.Line} }
+
+// Position returns the place within the part.
+func (b Bound) Position() Position { return Position{Offset: b.Offset, Line: b.Line} }
+
 const boundFormat = "file %d, byte %d, line %d"
 
 func (b Bound) String() string { return fmt.Sprintf(boundFormat, b.Part+1, b.Offset, b.Line) }

@@ -10,11 +10,6 @@ import (
 // maxStarts is about the most places that are kept for chunks to start at.
 const maxStarts = 4096
 
-// in returns the position as a bound, given its part.
-func (p position) in(part int) chunking.Bound {
-	return chunking.Bound{Part: part, Offset: p.offset, Line: p.line}
-}
-
 // A walk goes through a table's parts in order, and notes evenly spread starts. Only reading all before a row tells that it is one.
 type walk struct {
 	*table
@@ -35,8 +30,8 @@ func (w *walk) reach(b chunking.Bound) {
 // part visits the good rows of a part. Without visit, it does not read one that cannot be cut.
 func (w *walk) part(ctx context.Context, n int, visit func(*Scanner)) error {
 	p := w.parts[n]
-	seekable, seen := p.seekable(), tally{from: p.data.offset, to: p.end}
-	if w.reach(p.data.in(n)); !seekable {
+	seekable, seen := p.seekable(), tally{from: p.data.Offset, to: p.end}
+	if w.reach(p.data.In(n)); !seekable {
 		if w.since += p.object.Size(); visit == nil {
 			return nil
 		}
@@ -47,7 +42,7 @@ func (w *walk) part(ctx context.Context, n int, visit func(*Scanner)) error {
 	}
 	err := p.Each(ctx, cutter, func(s *Scanner) bool {
 		if seekable {
-			w.reach(s.start.in(n))
+			w.reach(s.start.In(n))
 			w.since += int64(len(s.Text))
 		}
 		if s.Fault == nil && visit != nil {

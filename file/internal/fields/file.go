@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 )
@@ -29,7 +30,7 @@ type File struct {
 	// buffer is the size of a scanner's first, and limit that of the longest row.
 	buffer, limit int
 	// Its rows start at data, and before the offset end. rowSize is their mean size at the start.
-	data         position
+	data         chunking.Position
 	end, rowSize int64
 }
 
@@ -47,7 +48,7 @@ func (o *options) openFile(ctx context.Context, object store.Object) (*File, err
 	} else if err != nil {
 		return nil, err
 	}
-	f.data.line = 1 + int64(skipped)
+	f.data.Line = 1 + int64(skipped)
 	decoded, encoding := text.NewLenientReader(raw, o.encoding)
 	f.encoding, f.undecodable = encoding, fmt.Errorf("is not %s text: name the file's encoding, such as windows-1252, with --encoding", encoding)
 	s := &Scanner{ctx: ctx, file: f, source: decoded, next: f.data}
@@ -85,10 +86,10 @@ func (f *File) Encoding() text.Encoding { return f.encoding }
 func (f *File) seekable() bool { return f.object.Seekable() && f.encoding.UTF8() }
 
 // scanner returns one for the rows from a position on. Its closer must be closed.
-func (f *File) scanner(ctx context.Context, cutter Cutter, from position) (*Scanner, error) {
+func (f *File) scanner(ctx context.Context, cutter Cutter, from chunking.Position) (*Scanner, error) {
 	var offset int64
 	if f.seekable() {
-		offset = f.origin + int64(f.encoding.MarkSize()) + from.offset
+		offset = f.origin + int64(f.encoding.MarkSize()) + from.Offset
 	}
 	raw, err := f.object.Open(ctx, offset)
 	if err != nil {
@@ -100,7 +101,7 @@ func (f *File) scanner(ctx context.Context, cutter Cutter, from position) (*Scan
 	}
 	if _, err = io.CopyN(io.Discard, raw, f.origin); err == nil {
 		s.source, _ = text.NewLenientReader(raw, f.encoding)
-		_, err = io.CopyN(io.Discard, s.source, from.offset)
+		_, err = io.CopyN(io.Discard, s.source, from.Offset)
 	}
 	if err != nil {
 		return nil, errors.Join(err, raw.Close())
@@ -163,7 +164,7 @@ func (f *File) CutFooter(ctx context.Context, cutter Cutter, n int) error {
 	}
 	var starts []int64
 	err := f.Each(ctx, cutter, func(s *Scanner) bool {
-		starts = append(starts, s.start.offset)
+		starts = append(starts, s.start.Offset)
 		starts = starts[max(0, len(starts)-n):]
 		return true
 	})

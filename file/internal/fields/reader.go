@@ -18,7 +18,7 @@ import (
 // A span is the rows of a part that a chunk has. Its tally says where they end.
 type span struct {
 	*part
-	start position
+	start chunking.Position
 	seen  tally
 	// cells holds the place of each column, and name is the file's if messages need it.
 	cells []int
@@ -55,14 +55,14 @@ func (t *table) Read(ctx context.Context, request endpoint.ReadRequest) (endpoin
 	for i := from.Part; i <= to.Part; i++ {
 		p := t.parts[i]
 		start, end := p.data, p.end
-		if i == from.Part && from.Offset > start.offset {
-			start = position{from.Offset, from.Line}
+		if i == from.Part && from.Offset > start.Offset {
+			start = from.Position()
 		}
 		if i == to.Part {
 			end = min(end, to.Offset)
 		}
-		if start.offset < end {
-			r.spans = append(r.spans, span{p, start, tally{from: start.offset, to: end}, p.placesOf(request.Fields), t.nameOf(p)})
+		if start.Offset < end {
+			r.spans = append(r.spans, span{p, start, tally{from: start.Offset, to: end}, p.placesOf(request.Fields), t.nameOf(p)})
 		}
 	}
 	return r, nil

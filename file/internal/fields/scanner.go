@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"unicode/utf8"
+
+	"github.com/decantdb/decant/file/internal/chunking"
 )
 
 const (
@@ -17,9 +19,6 @@ const (
 
 var errTooWide = fmt.Errorf("has more fields than the limit of %d", MaxCells)
 
-// A position is the start of a row. Its offset counts bytes of UTF-8, after those that are skipped and a byte order mark.
-type position struct{ offset, line int64 }
-
 // A Scanner goes through the rows of a file. It allocates nothing for a row.
 type Scanner struct {
 	Row
@@ -27,7 +26,7 @@ type Scanner struct {
 	Text []byte
 
 	// start is the position of the row, and next that of the one after it, which is at buffer[at:].
-	start, next position
+	start, next chunking.Position
 	ctx         context.Context
 	file        *File
 	cutter      Cutter
@@ -40,11 +39,11 @@ type Scanner struct {
 }
 
 // Line is the one in which the row starts.
-func (s *Scanner) Line() int64 { return s.start.line }
+func (s *Scanner) Line() int64 { return s.start.Line }
 
 // scan goes to the next row that is data, or returns io.EOF if none starts before the given offset.
 func (s *Scanner) scan(before int64) error {
-	for s.next.offset < before {
+	for s.next.Offset < before {
 		if err := s.cut(); err != nil {
 			return err
 		}
@@ -68,11 +67,11 @@ func (s *Scanner) cut() error {
 			s.Reset()
 			switch size := s.cutter.Cut(&s.Row, rest, full || errors.Is(s.failure, io.EOF)); {
 			case full && size == len(rest):
-				return fmt.Errorf("the row in line %d is longer than the limit of %d MiB", s.next.line, s.file.limit>>20)
+				return fmt.Errorf("the row in line %d is longer than the limit of %d MiB", s.next.Line, s.file.limit>>20)
 			case size > 0:
 				s.Text, s.start, s.at = rest[:size], s.next, s.at+size
-				s.next.offset += int64(size)
-				s.next.line += int64(max(1, bytes.Count(s.Text, s.file.lineBreak)))
+				s.next.Offset += int64(size)
+				s.next.Line += int64(max(1, bytes.Count(s.Text, s.file.lineBreak)))
 				return nil
 			}
 		}

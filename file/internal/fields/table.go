@@ -83,7 +83,7 @@ func (t *table) addPart(ctx context.Context, file store.Object) error {
 	if !p.locate(t.fields, own) {
 		return fmt.Errorf("it has other fields than %s: the files of one table need the same", t.parts[0].object.Name())
 	}
-	size := max(0, file.Size()-f.origin-f.data.offset)
+	size := max(0, file.Size()-f.origin-f.data.Offset)
 	t.parts, t.described.Bytes, t.described.Rows = append(t.parts, p), t.described.Bytes+size, t.described.Rows+size/f.rowSize
 	return nil
 }
