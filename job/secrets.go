@@ -52,11 +52,17 @@ type hidden struct {
 func (h *hidden) Error() string { return h.message }
 func (h *hidden) Unwrap() error { return h.err }
 
-var maySecrete = regexp.MustCompile(`(?is)(password|passwd|pwd|identified|secret|token|key\s*=?\s*'|crypt).*'|://[^/\s]*:[^/\s]*@|'.*(password|pwd)\s*=` +
-	// A signed URL, and a password in other quotes than single ones.
-	`|://\S*[?&][\w.-]*(pwd|password|sig|token|key|secret)[\w.-]*=|(password|identified\s+by)(\s*[=(]\s*|\s+)("|\$\w*\$)`)
+var maySecrete = regexp.MustCompile(`(?is)` + strings.Join([]string{
+	// A word that announces a secret, and then a string.
+	`(password|passwd|pwd|identified|secret|token|key\s*=?\s*'|crypt).*('|\$\w*\$)`,
+	// A connection string, and a URL with a login or a signature.
+	`'.*(password|pwd)\s*=`, `://\S*:\S*@`, `://\S*[?&][\w.-]*(pwd|password|sig|token|key|secret)[\w.-]*=`,
+	// A password in double quotes or in none. The name "password" alone is no secret, nor is a mark such as $1.
+	`password("?\s*[=(:]\s*|\s+)("|\$\d*[^\d\s,;)])`, `(^|[^"\w])password["$]`, `password".*\bvalues?\b.*"`,
+	`\bidentified\s+(by|with|via)\b`, `\bidentified\b.*\b(by|as)\s*[=(]?\s*["$]`,
+}, "|"))
 
-// Shown returns a user's SQL for a plan or a manifest. SQL that may hold a password gives only a digest.
+// Shown returns a user's SQL for a plan, a manifest or a saved job. SQL that may hold a password gives only a digest.
 func Shown(sql string) string {
 	if maySecrete.MatchString(sql) {
 		return fmt.Sprintf("(SQL that may hold a password: %.4x)", sha256.Sum256([]byte(sql)))

@@ -45,15 +45,26 @@ func TestNamesOfQueries(t *testing.T) {
 
 func TestShown(t *testing.T) {
 	for sql, hidden := range map[string]bool{
-		"SELECT id, password FROM users":                         false,
-		"status = 'open'":                                        false,
-		"SELECT * FROM dblink('host=h password=hunter2', 'x')":   true,
-		"SELECT * FROM dblink('postgres://u:hunter2@h/d', 'x')":  true,
-		"SELECT * FROM read_csv('https://h/a.csv?sig=hunter2')":  true,
-		`login(password = "hunter2")`:                            true,
-		`login(password = $$hunter2$$)`:                          true,
-		`SELECT "password", "id" FROM users WHERE password = $1`: false,
-		"pgp_sym_decrypt(card, 'hunter2')":                       true,
+		"SELECT id, password FROM users":                             false,
+		"status = 'open'":                                            false,
+		"SELECT * FROM dblink('host=h password=hunter2', 'x')":       true,
+		"SELECT * FROM dblink('postgres://u:hunter2@h/d', 'x')":      true,
+		"SELECT * FROM read_csv('https://h/a.csv?sig=hunter2')":      true,
+		`login(password = "hunter2")`:                                true,
+		`login(password = $$hunter2$$)`:                              true,
+		`SELECT "password", "id" FROM users WHERE password = $1`:     false,
+		"FROM read_csv(\"https://u:a/hunter2@h/a.csv\")":             true,
+		`CREATE USER u IDENTIFIED BY hunter2`:                        true,
+		`CREATE USER u IDENTIFIED WITH sha256_password AS "hunter2"`: true,
+		`CREATE USER u IDENTIFIED /* for now */ BY"hunter2"`:         true,
+		`CREATE USER u PASSWORD"hunter2"`:                            true,
+		`host=h password=$hunter2`:                                   true,
+		`{"password": "hunter2"}`:                                    true,
+		`UPDATE u SET "password" = "hunter2"`:                        true,
+		`UPDATE u SET "password" = lower($a$hunter2$a$)`:             true,
+		`INSERT INTO u ("password", id) VALUES ("hunter2", 1)`:       true,
+		`SELECT identified FROM u WHERE password = $12 ORDER BY id`:  false,
+		"pgp_sym_decrypt(card, 'hunter2')":                           true,
 	} {
 		if got := Shown(sql); (got != sql) != hidden || hidden && strings.Contains(got, "hunter2") {
 			t.Errorf("%s is shown as %s", sql, got)

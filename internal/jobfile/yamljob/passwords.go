@@ -71,12 +71,7 @@ func (w *writer) refer(v Variable, secret string) string {
 	return "${" + v.Name + "}"
 }
 
-// moreSecrets matches a URL with a password or a signature, and a password in other quotes than single ones.
-var moreSecrets = regexp.MustCompile(`(?i)://\S*:\S*@|://\S*[?&][\w.-]*(password|pwd|sig|token|key|secret)[\w.-]*=|(password|identified\b.*\b(by|as))\s*[=(]?\s*["$]`)
-
-func (w *writer) holdsSecret(text string) bool {
-	return w.secrets.Shown(text) != text || moreSecrets.MatchString(text)
-}
+func (w *writer) holdsSecret(text string) bool { return w.secrets.Shown(text) != text }
 
 // value gives up all of a text that may hold a password: SQL has too many ways to spell one.
 func (w *writer) value(key, text string) *yaml.Node {

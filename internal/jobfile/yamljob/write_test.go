@@ -170,6 +170,8 @@ func TestSavedPasswords(t *testing.T) {
 		{"a.db", "before=CREATE USER u PASSWORD 'hunter2'", "before: ${BEFORE_SECRET}\n"},
 		{"a.db", "before=CREATE USER u PASSWORD $$hunter2$$", "before: ${BEFORE_SECRET}\n"},
 		{"a.db", `after=CREATE USER u IDENTIFIED BY "hunter2"`, "after: ${AFTER_SECRET}\n"},
+		{"a.db", "after=CREATE USER u IDENTIFIED BY hunter2", "after: ${AFTER_SECRET}\n"},
+		{"a.db", `after=UPDATE u SET "password" = "hunter2"`, "after: ${AFTER_SECRET}\n"},
 		{"a.db", "query=q=SELECT * FROM dblink('password=hunter2', 'x')", "q: ${QUERY_SECRET}\n"},
 	} {
 		got, variables := save(t, build(t, c[0], "b.db", strings.FieldsFunc(c[1], func(rune) bool { return false })...))
