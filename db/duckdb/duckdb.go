@@ -4,11 +4,10 @@
 package duckdb
 
 import (
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/decantdb/decant/db/kit/dbfile"
 	"github.com/decantdb/decant/dialect/duckdb"
 	"github.com/decantdb/decant/endpoint"
 )
@@ -29,16 +28,7 @@ func isDatabase(path string) bool {
 
 func hasMagic(path string) bool {
 	const at, magic = 8, "DUCK"
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
 	// The high bytes of the version that follows tell it from text.
-	var start [at + len(magic) + 8]byte
-	_, err = io.ReadFull(file, start[:])
-	return err == nil && string(start[at:at+len(magic)]) == magic && start[len(start)-1] == 0
+	start := dbfile.Start(path, at+len(magic)+8)
+	return start != nil && string(start[at:at+len(magic)]) == magic && start[len(start)-1] == 0
 }
