@@ -14,26 +14,46 @@ import (
 // copyAtomically does the whole job in one transaction, in which each unit and statement is a savepoint.
 func (r *run) copyAtomically(ctx context.Context) error {
 	lent := r.options.Transaction != nil
-	var complete bool
-	err := guard(func() error {
-		err := r.connect(ctx)
-		if err == nil && !lent {
-			err = r.lookAround(ctx)
+	unanswered, err := r.transactWhole(ctx, func() error {
+		if err := r.connect(ctx); err != nil || lent {
+			return err
 		}
-		if err != nil {
+		return r.lookAround(ctx)
+	}, func() error {
+		if lent {
+			if err := r.lookAround(ctx); err != nil {
+				return err
+			}
+		}
+		if err := r.within(ctx); err != nil {
+			return err
+		}
+		return r.decide(ctx)
+	})
+	switch {
+	case err == nil && lent:
+		return nil
+	case err == nil:
+		return r.finishCommitted(ctx)
+	case unanswered && !lent:
+		return &StoppedError{Err: cause(ctx, err), State: "The commit got no answer, so the target has either all of the copy or none of it; decant verify tells which."}
+	case r.ledger == nil && !r.ranBefore:
+		return cause(ctx, err)
+	}
+	return &StoppedError{Err: cause(ctx, err), State: "All that the copy had done was rolled back."}
+}
+
+// transactWhole calls prepare, and then work with one transaction for the run's session. unanswered means that its commit may have succeeded after all.
+func (r *run) transactWhole(ctx context.Context, prepare, work func() error) (unanswered bool, err error) {
+	var complete bool
+	err = guard(func() error {
+		if err := prepare(); err != nil {
 			return err
 		}
 		defer func() { r.session, r.undecided = r.target, false }()
-		return r.target.Transact(ctx, func(tx endpoint.Session) (err error) {
-			if r.session, r.undecided = tx, true; lent {
-				err = r.lookAround(ctx)
-			}
-			if err == nil {
-				err = r.within(ctx)
-			}
-			if err == nil {
-				err = r.decide(ctx)
-			}
+		return r.target.Transact(ctx, func(tx endpoint.Session) error {
+			r.session, r.undecided = tx, true
+			err := work()
 			complete = err == nil
 			return err
 		})
@@ -41,17 +61,7 @@ func (r *run) copyAtomically(ctx context.Context) error {
 	if r.failed != nil {
 		r.failed()
 	}
-	switch {
-	case err == nil && lent:
-		return nil
-	case err == nil:
-		return r.finishCommitted(ctx)
-	case complete && (errors.Is(err, endpoint.ErrConnection) || ctx.Err() != nil) && !lent:
-		return &StoppedError{Err: cause(ctx, err), State: "The commit got no answer, so the target has either all of the copy or none of it; decant verify tells which."}
-	case r.ledger == nil && !r.ranBefore:
-		return cause(ctx, err)
-	}
-	return &StoppedError{Err: cause(ctx, err), State: "All that the copy had done was rolled back."}
+	return err != nil && complete && (errors.Is(err, endpoint.ErrConnection) || ctx.Err() != nil), err
 }
 
 func (r *run) lookAround(ctx context.Context) error {

@@ -2,7 +2,6 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -130,23 +129,11 @@ func (r *run) replaces() bool {
 func (r *run) replaceByScript(ctx context.Context) error {
 	atomic := *r.job
 	atomic.Atomic, r.job, r.jobs = true, &atomic, 1
-	var complete bool
-	err := guard(func() error {
-		defer func() { r.session, r.undecided = r.target, false }()
-		return r.target.Transact(ctx, func(tx endpoint.Session) error {
-			r.session, r.undecided = tx, true
-			err := r.passWithin(ctx)
-			complete = err == nil
-			return err
-		})
-	})()
-	if r.failed != nil {
-		r.failed()
-	}
+	unanswered, err := r.transactWhole(ctx, func() error { return nil }, func() error { return r.passWithin(ctx) })
 	switch {
 	case err == nil:
 		return nil
-	case complete && (errors.Is(err, endpoint.ErrConnection) || ctx.Err() != nil):
+	case unanswered:
 		return &StoppedError{Err: cause(ctx, err), State: "The commit got no answer, so the target has either all the new tables or all the old."}
 	}
 	return &StoppedError{Err: cause(ctx, err), State: dialect.Words("The old tables are as they were.", dialect.If(r.ranBefore, ranBefore))}
