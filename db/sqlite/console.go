@@ -67,7 +67,9 @@ func (c *userConsole) open(ctx context.Context, mode string) error {
 		err = opened.settle(ctx, setting.Console, settings, true)
 	}
 	if err == nil && c.ReadOnly {
-		err = opened.exec(ctx, "PRAGMA query_only = ON")
+		// Even where the main file is only read, ATTACH would open others to write, and make those that are missing.
+		_, err = opened.db.Config(sqlite3.DBCONFIG_ENABLE_ATTACH_WRITE, false)
+		err = errors.Join(err, opened.exec(ctx, "PRAGMA query_only = ON"))
 	}
 	if err != nil {
 		_ = opened.Close()
