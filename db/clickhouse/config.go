@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/decantdb/decant/db/internal/certstore"
+	"github.com/decantdb/decant/db/kit/pool"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/job"
 )
@@ -27,6 +28,8 @@ type config struct {
 	compress bool
 }
 
+const connectTimeout = 15 * time.Second
+
 var optionNames = []string{"secure", "skip_verify", "sslmode", "sslrootcert", "sslcert", "sslkey", "compress", "connect-timeout", "protocol"}
 
 func configOf(a endpoint.Address) (*config, error) {
@@ -40,7 +43,7 @@ func configOf(a endpoint.Address) (*config, error) {
 	}
 	where := url.URL{Host: a.Host}
 	host, port := cmp.Or(where.Hostname(), "localhost"), where.Port()
-	c := &config{user: cmp.Or(a.User, "default"), password: a.Password, database: a.Path, timeout: 15 * time.Second}
+	c := &config{user: cmp.Or(a.User, "default"), password: a.Password, database: a.Path}
 	mode, err := tlsMode(a.Options, port)
 	if err != nil {
 		return nil, err
@@ -51,12 +54,8 @@ func configOf(a endpoint.Address) (*config, error) {
 			return nil, err
 		}
 	}
-	if text := a.Options.Get("connect-timeout"); text != "" {
-		seconds, err := strconv.ParseUint(text, 10, 31)
-		if err != nil {
-			return nil, job.Usagef("connect-timeout takes a number of seconds, not %q", text)
-		}
-		c.timeout = time.Duration(seconds) * time.Second
+	if c.timeout, err = pool.Timeout("connect-timeout", a.Options.Get("connect-timeout"), connectTimeout); err != nil {
+		return nil, err
 	}
 	// On one machine, compression only costs time.
 	ip, _ := netip.ParseAddr(host)

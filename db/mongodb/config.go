@@ -89,6 +89,9 @@ func configure(a endpoint.Address, side setting.Side) (*config, error) {
 	if c.options, err = driverOptions(a, given); err != nil {
 		return nil, err
 	}
+	if limit := c.options.ConnectTimeout; limit != nil && *limit <= 0 {
+		return nil, job.Usagef("connectTimeoutMS takes a number of milliseconds from 1 on: decant does not wait for a server without end")
+	}
 	if secure != nil {
 		c.options.SetTLSConfig(secure)
 	}
@@ -115,7 +118,7 @@ func (c *config) setDefaults() {
 		o.SetConnectTimeout(connectTimeout)
 	}
 	if c.patient = o.ServerSelectionTimeout != nil; !c.patient {
-		o.SetServerSelectionTimeout(cmp.Or(*o.ConnectTimeout, connectTimeout))
+		o.SetServerSelectionTimeout(*o.ConnectTimeout)
 	}
 }
 

@@ -58,6 +58,7 @@ func TestAddressRefused(t *testing.T) {
 		"a.b":                     "none of",
 		"db?nonsense=1":           `no option "nonsense"`,
 		"db?w=0":                  "w=0 is not allowed",
+		"db?connectTimeoutMS=0":   "from 1 on",
 		"db?socketTimeoutMS=soon": "milliseconds",
 		"db?tlsVersions=SSLv3":    "choose from",
 		"db?tlsCipherSuites=ROT":  `does not have "ROT"`,

@@ -11,11 +11,11 @@ import (
 	"os"
 	"os/user"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/decantdb/decant/db/internal/certstore"
+	"github.com/decantdb/decant/db/kit/pool"
 	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/mysql"
 	"github.com/decantdb/decant/endpoint"
@@ -78,17 +78,13 @@ func configure(a endpoint.Address, side setting.Side) (*config, error) {
 		}
 		options[name] = a.Options.Get(key)
 	}
-	c := &config{user: a.User, database: a.Path, password: cmp.Or(a.Password, endpoint.Secret(os.Getenv("MYSQL_PWD"))), timeout: connectTimeout}
+	c := &config{user: a.User, database: a.Path, password: cmp.Or(a.Password, endpoint.Secret(os.Getenv("MYSQL_PWD")))}
 	c.side, c.settings, c.orphans = side, settings, &orphans{}
 	if me, err := user.Current(); c.user == "" && err == nil {
 		c.user = me.Username
 	}
-	if text := options["connect-timeout"]; text != "" {
-		seconds, err := strconv.ParseUint(text, 10, 16)
-		if err != nil || seconds == 0 {
-			return nil, job.Usagef("connect-timeout takes a number of seconds, not %q", text)
-		}
-		c.timeout = time.Duration(seconds) * time.Second
+	if c.timeout, err = pool.Timeout("connect-timeout", options["connect-timeout"], connectTimeout); err != nil {
+		return nil, err
 	}
 	var host string
 	host, c.network, c.address = locate(a)

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/decantdb/decant/db/internal/certstore"
+	"github.com/decantdb/decant/db/kit/pool"
 	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/oracle"
 	"github.com/decantdb/decant/endpoint"
@@ -57,7 +58,7 @@ var (
 )
 
 func configure(a endpoint.Address, side setting.Side) (*config, error) {
-	c := &config{user: a.User, password: a.Password, service: a.Path, options: url.Values{}, timeout: connectTimeout, side: side, settings: a.Settings}
+	c := &config{user: a.User, password: a.Password, service: a.Path, options: url.Values{}, side: side, settings: a.Settings}
 	var err error
 	if side != setting.Console {
 		if c.settings, err = side.Check(a.Settings, refused); err != nil {
@@ -72,12 +73,8 @@ func configure(a endpoint.Address, side setting.Side) (*config, error) {
 		}
 		options[name] = a.Options.Get(key) + string(a.Secrets[key])
 	}
-	if text := options["connect-timeout"]; text != "" {
-		seconds, err := strconv.ParseUint(text, 10, 16)
-		if err != nil || seconds == 0 {
-			return nil, job.Usagef("connect-timeout takes a number of seconds, not %q", text)
-		}
-		c.timeout = time.Duration(seconds) * time.Second
+	if c.timeout, err = pool.Timeout("connect-timeout", options["connect-timeout"], connectTimeout); err != nil {
+		return nil, err
 	}
 	switch level := options["encryption"]; level {
 	case "":

@@ -11,7 +11,6 @@ import (
 	"io"
 	"net"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +35,7 @@ func init() {
 }
 
 const (
-	connectTimeout = "10" // seconds
+	connectTimeout = 10 * time.Second
 	closePatience  = 2 * time.Second
 	readBuffer     = 128 << 10
 	quoter         = postgres.Quoter
@@ -76,8 +75,8 @@ func configure(a endpoint.Address, side setting.Side) (*config, error) {
 		}
 		settings["port"] = strings.Join(ports, ",")
 	}
-	if os.Getenv("PGCONNECT_TIMEOUT") == "" {
-		settings["connect_timeout"] = connectTimeout
+	if _, err := pool.Timeout("connect_timeout", a.Options.Get("connect_timeout"), connectTimeout); err != nil {
+		return nil, err
 	}
 	for key := range a.Options {
 		settings[key] = a.Options.Get(key)
@@ -104,6 +103,7 @@ func configure(a endpoint.Address, side setting.Side) (*config, error) {
 	if a.Password != "" {
 		parsed.Password = string(a.Password)
 	}
+	parsed.ConnectTimeout = cmp.Or(parsed.ConnectTimeout, connectTimeout)
 	parsed.DialFunc = pool.Dialer(parsed.ConnectTimeout).DialContext
 	parsed.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
 		frontend := pgproto3.NewFrontend(bufio.NewReaderSize(r, readBuffer), w)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/microsoft/go-mssqldb/msdsn"
 
+	"github.com/decantdb/decant/db/kit/pool"
 	"github.com/decantdb/decant/db/kit/setting"
 	"github.com/decantdb/decant/dialect/sqlserver"
 	"github.com/decantdb/decant/endpoint"
@@ -70,7 +71,7 @@ func readOptions(a endpoint.Address) (url.Values, error) {
 
 // configure reads an address. A password that it leaves out comes from the variable that sqlcmd reads.
 func configure(a endpoint.Address, side setting.Side, rules []setting.Rule) (_ *config, err error) {
-	c := &config{side: side, timeout: connectTimeout}
+	c := &config{side: side}
 	if c.settings, err = checkSettings(side, a.Settings, rules); err != nil {
 		return nil, err
 	}
@@ -82,12 +83,8 @@ func configure(a endpoint.Address, side setting.Side, rules []setting.Rule) (_ *
 		defer options.Del(name)
 		return options.Get(name)
 	}
-	if text := take("connect-timeout"); text != "" {
-		seconds, err := strconv.ParseUint(text, 10, 16)
-		if err != nil {
-			return nil, job.Usagef("connect-timeout takes a number of seconds, not %q", text)
-		}
-		c.timeout = cmp.Or(time.Duration(seconds)*time.Second, connectTimeout)
+	if c.timeout, err = pool.Timeout("connect-timeout", take("connect-timeout"), connectTimeout); err != nil {
+		return nil, err
 	}
 	host, port, err := net.SplitHostPort(a.Host)
 	if err != nil {

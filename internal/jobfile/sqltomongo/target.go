@@ -62,7 +62,9 @@ func (t *translation) targetAddress() string {
 	t.logIn(u, database)
 	t.pass(mongoKey+"grid-fs-database", "files go to the target's database")
 	for key, name := range map[string]string{"mongodb.timeout.connection": "connectTimeoutMS", "mongodb.timeout.read": "socketTimeoutMS"} {
-		if millis := t.number(key, 0, -1); millis >= 0 {
+		if millis := t.number(key, 0, -1); millis == 0 && name == "connectTimeoutMS" {
+			t.pass(key, "decant does not wait for a server without end")
+		} else if millis >= 0 {
 			u.fill(name, strconv.FormatInt(millis, 10))
 		}
 	}
