@@ -25,7 +25,8 @@ import (
 // A userSession is the Console. own is outside it, and so can stop its statement.
 type userSession struct {
 	*client
-	own *client
+	own    *client
+	notice func(string)
 }
 
 func openConsole(ctx context.Context, a endpoint.Address, options endpoint.ConsoleOptions) (endpoint.Console, error) {
@@ -38,7 +39,7 @@ func openConsole(ctx context.Context, a endpoint.Address, options endpoint.Conso
 		_ = own.Close()
 		return nil, err
 	}
-	return &userSession{within, own}, nil
+	return &userSession{within, own, options.Notice}, nil
 }
 
 func (c *userSession) Lexis() endpoint.Lexis { return dialect.ScriptLexis }
@@ -78,7 +79,7 @@ func (c *userSession) Run(ctx context.Context, command endpoint.Command) (endpoi
 		stop()
 		return nil, err
 	}
-	result := &result{answer: a, lines: bufio.NewReader(a), stop: stop, changed: endpoint.NoCount}
+	result := &result{answer: a, lines: bufio.NewReader(a), stop: stop, notice: c.notice, changed: endpoint.NoCount}
 	if console.Starts(code, "INSERT") {
 		result.changed = a.written()
 	}

@@ -24,7 +24,10 @@ type result struct {
 	changed int64
 	// verbatim means that the statement has chosen a format of its own, whose lines are the rows.
 	verbatim bool
-	err      error
+	// divided means that a result has ended, and totals or extremes follow.
+	divided bool
+	notice  func(string)
+	err     error
 }
 
 func (r *result) readHeader(d *dialect.Dialect) error {
@@ -82,13 +85,32 @@ func lostUnless(err error) error {
 
 func (r *result) Columns() []endpoint.ResultColumn { return r.columns }
 func (r *result) Changed() int64                   { return r.changed }
-func (r *result) NextResult() error                { return io.EOF }
+
+func (r *result) NextResult() error {
+	if !r.divided {
+		return io.EOF
+	}
+	r.divided = false
+	r.notice("the next result holds totals or extremes")
+	return nil
+}
+
+// hasNoEmptyRow reports whether an empty line can only be the one before totals and extremes. In a lone column of text it may be a value.
+func (r *result) hasNoEmptyRow() bool {
+	if len(r.columns) != 1 {
+		return len(r.columns) > 1
+	}
+	t := catalog.Type{Kind: r.columns[0].Kind}
+	return t.Numeric() || t.Dated() || t.Kind == catalog.Bool || t.Kind == catalog.UUID
+}
 
 func (r *result) Next(row []any) error {
+	if r.divided {
+		return io.EOF
+	}
 	line, err := r.line()
-	// An empty line precedes totals and extremes.
-	for err == nil && line == "" && len(r.shapes) > 1 {
-		line, err = r.line()
+	if r.divided = err == nil && line == "" && r.hasNoEmptyRow(); r.divided {
+		return io.EOF
 	}
 	if err != nil {
 		return err
