@@ -78,7 +78,8 @@ func (a *app) addConnectionCommand() *cobra.Command {
 		Use: "add NAME ADDRESS", Short: "Save an address under a name", Args: arguments(2),
 		RunE: a.withStore(func(ctx context.Context, store *saved.Store, args []string) (err error) {
 			draft := saved.Draft{Name: args[0], Address: args[1], Keep: true}
-			if _, err := store.Get(draft.Name); err == nil && replace {
+			_, unknown := store.Get(draft.Name)
+			if unknown == nil && replace {
 				draft.Replaces = draft.Name
 			}
 			if ask {
@@ -87,7 +88,9 @@ func (a *app) addConnectionCommand() *cobra.Command {
 				}
 			}
 			c, err := store.Save(draft)
-			if errors.Is(err, endpoint.ErrExists) {
+			if errors.Is(err, endpoint.ErrExists) && unknown != nil {
+				return fmt.Errorf("%w: choose another name, or spell it as it is saved to --replace it", err)
+			} else if errors.Is(err, endpoint.ErrExists) {
 				return fmt.Errorf("%w: --replace puts this one in its place", err)
 			} else if c.Name != "" {
 				fmt.Fprintf(a.stderr, "saved %s as %s\n", report.OneLine(c.Address), c.Name)

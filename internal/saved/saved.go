@@ -169,7 +169,11 @@ func (s *Store) put(c, old Connection, known secrets, keep bool) (Connection, er
 			all = slices.Delete(all, i, i+1)
 		}
 		if i := slices.IndexFunc(all, func(other Connection) bool { return strings.EqualFold(other.Name, c.Name) }); i >= 0 {
-			return nil, endpoint.Mark(job.Usagef("a connection is saved as %q already", all[i].Name), endpoint.ErrExists)
+			why := ""
+			if all[i].Name != c.Name {
+				why = ", and names must differ in more than case"
+			}
+			return nil, endpoint.Mark(job.Usagef("a connection is saved as %q already%s", all[i].Name, why), endpoint.ErrExists)
 		}
 		return append(all, c), nil
 	})
