@@ -11,6 +11,7 @@ import (
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/report"
+	"github.com/decantdb/decant/internal/transfer"
 	"github.com/decantdb/decant/job"
 )
 
@@ -27,6 +28,9 @@ func harmsOf(order Order, design *decant.Design) (harms []Harm) {
 	j := order.Job
 	if len(j.Before)+len(j.AfterSchema)+len(j.After) > 0 {
 		harms = append(harms, Harm{nameOf(order.Target), "runs your own SQL, which may change anything"})
+	}
+	if slices.Contains(design.Caveats, transfer.RunsScript) {
+		harms = append(harms, Harm{nameOf(order.Target), "runs the package's SQL, which may change anything"})
 	}
 	if len(clearingsOf(design)) > 0 {
 		harms = append(harms, Harm{nameOf(order.Target), "loses what an unfinished copy has left there"})

@@ -11,7 +11,7 @@ func (r *run) approve(ctx context.Context) error {
 	if r.options.Approve == nil {
 		return nil
 	}
-	return r.options.Approve(ctx, r.plan)
+	return r.options.Approve(ctx, r.forReview())
 }
 
 // approveClearing lets the caller spare earlier runs. The job's plan can only be made once they are gone, so it sees one that has only their caveats.

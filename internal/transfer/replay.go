@@ -19,6 +19,19 @@ import (
 // A source that is SQL is replayed: its script stands in for the snapshot and the planner, and its files for the chunks.
 // The ledger, the statements and what a failure leaves are those of any copy.
 
+// RunsScript is the caveat of such a plan, for whoever sees it before it is carried out.
+const RunsScript = "The package is SQL, which runs as it is written, with this user's rights. --sql shows its definitions."
+
+// forReview returns the plan with that caveat if it is due. A run's own plan lacks it, as does one from a ledger.
+func (r *run) forReview() *plan.Plan {
+	if r.replay == nil || r.plan == nil || slices.Contains(r.plan.Caveats, RunsScript) {
+		return r.plan
+	}
+	p := *r.plan
+	p.Caveats = append(slices.Clip(p.Caveats), RunsScript)
+	return &p
+}
+
 // readScript is readCatalogs for such a source.
 func (r *run) readScript(ctx context.Context, source endpoint.Replayable) error {
 	if err := r.checkReplayFlags(); err != nil {
@@ -67,7 +80,7 @@ func (r *run) designReplay(ctx context.Context) error {
 		return err
 	}
 	if r.setPlan(p); r.dry {
-		p.Caveats = append(p.Caveats, "The package is SQL, which runs as it is written, with this user's rights. --sql shows its definitions.")
+		p.Caveats = append(p.Caveats, RunsScript)
 	}
 	if p.Source.Address, p.Caveats = r.sourceAddress.String(), append(p.Caveats, r.caveats...); r.job.Target != "" {
 		p.Target.Address = r.targetAddress.String()

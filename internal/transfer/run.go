@@ -162,7 +162,7 @@ func Plan(ctx context.Context, j *job.Copy, options Options) (*plan.Plan, error)
 	defer r.close()
 	r.dry = true
 	err := guard(func() error { return r.makePlan(ctx) })()
-	return r.plan, cause(ctx, err)
+	return r.forReview(), cause(ctx, err)
 }
 
 // Inspect describes the tables that a job selects. Its Target is ignored.

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/decantdb/decant"
 	"github.com/decantdb/decant/internal/web/webtest"
+	"github.com/decantdb/decant/job"
 )
 
 func fileWith(t *testing.T, folder, name, content string) string {
@@ -162,10 +164,35 @@ func TestPreviewOfPackages(t *testing.T) {
 		}
 		wantParts(t, site.post("import/preview", "verb", "import", "source", folder+"manifest.json").body, ">"+format+"<", "3 tables in", shop)
 		target := site.saveSQLite(format, "")
-		site.ended(site.begin("verb", "import", "source", folder, "target", format))
+		id := site.reviewID("verb", "import", "source", folder, "target", format)
+		got := site.post("copy/start", "review", id)
+		if format == "sql" {
+			if got.status != http.StatusBadRequest {
+				t.Fatalf("a script ran unconfirmed: %d %s", got.status, got.body)
+			}
+			got = site.post("copy/start", "review", id, "confirm", format)
+		}
+		site.ended(site.started(got))
 		wantAnswer(t, target, "SELECT count(*) FROM orders", "3")
 
 		fileWith(t, folder, "manifest.json", `{"format":"decant-package","version":2}`)
 		wantParts(t, site.post("import/preview", "verb", "import", "source", folder).body, "use a later one")
 	}
+}
+
+func TestPackageThatHasBecomeSQLDoesNotRun(t *testing.T) {
+	site := newSite(t)
+	j := decant.Job{Source: site.saveSQLite("shop", "CREATE TABLE t (id INTEGER PRIMARY KEY)"), Target: t.TempDir() + "/", IfExists: job.Replace}
+	export := func(format string) {
+		j.TargetFile.Format = format
+		if _, err := decant.Copy(t.Context(), j); err != nil {
+			t.Fatal(err)
+		}
+	}
+	target := site.saveSQLite("archive", "")
+	export("parquet")
+	id := site.reviewID("verb", "import", "source", j.Target, "target", "archive")
+	export("sql")
+	wantParts(t, site.ended(site.started(site.post("copy/start", "review", id))), "Review it again", "which may change anything")
+	wantAnswer(t, target, "SELECT count(*) FROM sqlite_master", "0")
 }
