@@ -228,4 +228,17 @@ type Profile struct {
 	FragileJSON bool
 	// Note says how the text of an Untyped column is understood, where that is more than its canonical spelling.
 	Note string
+	// Notation is what it takes to read one more cell of such a column; nil if that is nothing but its Type.
+	Notation *Notation
+}
+
+// A Notation is how a file spells the values of one column.
+type Notation struct {
+	// Mark is the decimal mark.
+	Mark string `json:"mark,omitempty"`
+	// Dates are strftime patterns, and Zone is that of times without one.
+	Dates []string `json:"dates,omitempty"`
+	Zone  string   `json:"zone,omitempty"`
+	// Template is a field's own date format, which comes before all else.
+	Template string `json:"template,omitempty"`
 }

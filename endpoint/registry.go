@@ -9,6 +9,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/job"
+	"github.com/decantdb/decant/value"
 )
 
 // A Driver opens the endpoints of one family of engines.
@@ -34,6 +35,8 @@ type Driver struct {
 	OpenSink func(ctx context.Context, address Address) (Sink, error)
 	// AboutSource is that function, in the driver of data files, for a job with files on both sides.
 	AboutSource func(j *job.Copy, flag string, targetFormat bool) bool
+	// ParserOf is that function, in the driver of data files.
+	ParserOf func(t catalog.Type, n catalog.Notation) (value.Parser, error)
 }
 
 var registry = struct {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/file/format"
+	"github.com/decantdb/decant/file/internal/fields"
 	"github.com/decantdb/decant/file/pack"
 	"github.com/decantdb/decant/file/store"
 	"github.com/decantdb/decant/job"
@@ -22,7 +23,7 @@ const Standard = "-"
 
 func init() {
 	endpoint.Register(&endpoint.Driver{
-		Schemes: []string{"file", "http", "https", "s3"}, Files: isData, OpenSource: openSource, OpenSink: openSink, AboutSource: aboutSource,
+		Schemes: []string{"file", "http", "https", "s3"}, Files: isData, OpenSource: openSource, OpenSink: openSink, AboutSource: aboutSource, ParserOf: fields.ParserOf,
 	})
 }
 

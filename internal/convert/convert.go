@@ -55,7 +55,7 @@ func New(t *Table) *Converter {
 	c := &Converter{table: t}
 	for _, spec := range t.Columns {
 		col := newColumn(spec)
-		if spec.InterpretAs != "" && t.Interpreter != nil && (t.Compared || !Unchecked(spec.Write) || spec.Write.Kind == catalog.Geometry) {
+		if t.Interpreter != nil && (spec.asks() || spec.InterpretAs != "" && t.Compared) {
 			col.interpretWith(t.Interpreter, t.InputZone)
 		}
 		c.columns, c.out = append(c.columns, col), append(c.out, col.out)

@@ -23,8 +23,10 @@ type Misfit struct {
 	Err         *ValueError
 	// Texts holds, by column, the source's text for the cells that mean nothing in Bad.
 	Texts map[int]string
-	// Reasons holds, by column, what is wrong with each of them.
+	// Reasons holds, by column, what is wrong with each cell that has a fault.
 	Reasons map[int]error
+	// Unread lists the columns whose cells, NULL or one of Texts, only a Rereader takes the rest of their way.
+	Unread []int
 }
 
 // Sift is Convert that sets the bad rows aside. They add nothing to Count or Relaxed.
@@ -64,8 +66,12 @@ func (c *Converter) Sift(in *batch.Batch) (Sifted, error) {
 			if m.Err == nil {
 				*m = Misfit{Row: rows[at], Column: i, Err: c.table.valueError(c.bad, at, i, col.faults.reasons[at]), Texts: map[int]string{}, Reasons: map[int]error{}}
 			}
+			m.Reasons[i] = col.faults.reasons[at]
 			if text, ok := col.sourceText(c.bad.Columns[i], at); ok {
-				m.Texts[i], m.Reasons[i] = text, col.faults.reasons[at]
+				m.Texts[i] = text
+			}
+			if col.unread(c.bad.Columns[i], at) {
+				m.Unread = append(m.Unread, i)
 			}
 		}
 	}

@@ -39,6 +39,8 @@ type Spec struct {
 	// native type as which the target is asked to read what decant cannot.
 	Input       bool   `json:"input,omitempty"`
 	InterpretAs string `json:"interpretAs,omitempty"`
+	// Notation is that of the file which the column is read from, in a copy that rejects rows.
+	Notation *catalog.Notation `json:"notation,omitzero"`
 }
 
 // The conversions that change only some of a column's values. A transform's name is one too.

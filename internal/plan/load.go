@@ -19,7 +19,9 @@ func (p *Planner) spec(c *column) convert.Spec {
 	if s.Transforms != nil {
 		s.Conventions = p.Job.Conventions
 	}
-	s.PartlyZero = c.habit.PartlyZero
+	if s.PartlyZero = c.habit.PartlyZero; c.profile != nil && p.Job.OnError == job.Reject {
+		s.Notation = c.profile.Notation
+	}
 	if s.Write.Alters&catalog.Empties != 0 {
 		s.Filled = s.Transforms == nil && (c.profile != nil && c.profile.Filled || c.src.Type.Offsets)
 		s.NotNull = s.NotNull || c.table.src != nil && c.table.mode.New() && c.inPrimaryKey() && !p.Job.Omits(job.Keys)
@@ -121,6 +123,7 @@ func (p *Planner) load(t *table) error {
 	if out.Load.Key = out.Key; out.Key == nil {
 		out.Load.Key = keyOf(t, loaded)
 	}
+	out.Reload = p.reload(t, loaded)
 	if out.Generated, out.Computed = p.generated(t); len(out.Parts) == 0 || !t.mode.Exclusive() {
 		out.Computed = nil
 	}

@@ -38,7 +38,7 @@ func (p *Planner) spell(name string, folded bool) string {
 		return name
 	}
 	switch {
-	case p.like:
+	case p.like, p.Source.Prepared:
 	case p.traits.LowerCase && (folded || name == strings.ToUpper(name) && p.fromUpperCase()):
 		// Only A to Z, as the target itself folds a name that is not quoted.
 		return expr.LowerASCII(name)

@@ -123,6 +123,8 @@ type Table struct {
 	Embeds []*Embed `json:"embeds,omitempty"`
 	// Screen, if set, speeds up the search for rows to reject.
 	Screen *Screen `json:"screen,omitempty"`
+	// Reload is set in a copy that rejects rows.
+	Reload Reload `json:"reload,omitzero"`
 	// Bulk goes with each write to it.
 	Bulk job.Bulk `json:"bulk,omitzero"`
 }

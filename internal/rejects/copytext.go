@@ -40,7 +40,7 @@ func (t *Table) copyText(line []byte) (row, reason string, err error) {
 			return "", "", fmt.Errorf("column %q: %w", c.Name, err)
 		case text == nil:
 			cells[i] = `\N`
-		case c.Kind == catalog.Instant:
+		case c.Kind == catalog.Instant && reject.Row[c.Name].Kind() == '"':
 			cells[i] = copyEscapes.Replace(zoneless.ReplaceAllString(*text, "$1+00$2"))
 		default:
 			cells[i] = copyEscapes.Replace(*text)
@@ -69,7 +69,7 @@ func (c Column) plain(v jsontext.Value) (text *string, err error) {
 		return nil, err
 	}
 	for tag, inner := range tagged {
-		if transform.ReadsDocuments(tag) {
+		if transform.ReadsDocuments(tag) || tag == tagSource {
 			return c.plain(inner)
 		}
 		var content string

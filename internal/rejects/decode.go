@@ -17,6 +17,8 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/internal/transform"
 	"github.com/decantdb/decant/value"
 )
@@ -29,10 +31,15 @@ type decoder struct {
 	cells *batch.Batch
 	seen  []bool
 	json  jsontext.Decoder
+
+	// rereaders are by column, and made when they are needed. interpret and asText come from a Target, if there is one.
+	rereaders map[string]*convert.Rereader
+	interpret func(native, zone string, texts []string) ([]endpoint.Interpretation, error)
+	asText    bool
 }
 
 func newDecoder(t *Table) *decoder {
-	d := &decoder{columns: t.Columns, positions: map[string]int{}, seen: make([]bool, len(t.Columns))}
+	d := &decoder{columns: t.Columns, positions: map[string]int{}, seen: make([]bool, len(t.Columns)), rereaders: map[string]*convert.Rereader{}}
 	fields := make([]batch.Field, len(t.Columns))
 	for i, c := range t.Columns {
 		d.positions[c.Name], fields[i] = i, batch.Field{Name: c.Name, Type: catalog.Type{Kind: catalog.Dynamic}}
@@ -106,23 +113,27 @@ func (d *decoder) member(name string) error {
 		return fmt.Errorf("the header has no column %q: spell the name as it does, or take it out", name)
 	}
 	d.seen[at] = true
-	c, cells := d.columns[at], d.cells.Columns[at]
-	var err error
-	switch d.json.PeekKind() {
-	case '[':
-		err = errNested
-	case '{':
-		err = d.tagged(c, cells)
-	default:
-		var token jsontext.Token
-		if token, err = d.json.ReadToken(); err == nil {
-			err = c.appendPlain(cells, token)
-		}
-	}
-	if err != nil {
+	if err := d.value(d.columns[at], d.cells.Columns[at]); err != nil {
 		return fmt.Errorf("column %q: %w", name, err)
 	}
 	return nil
+}
+
+func (d *decoder) value(c Column, cells *batch.Column) error {
+	switch d.json.PeekKind() {
+	case '[':
+		return errNested
+	case '{':
+		return d.tagged(c, cells)
+	}
+	token, err := d.json.ReadToken()
+	if err == nil {
+		token, err = c.placed(token)
+	}
+	if err != nil {
+		return err
+	}
+	return c.appendPlain(cells, token)
 }
 
 var errNested = errors.New(`a value is null, true, false, a number, a string or one tag such as {"hex":"00ff"}: write a document or an array as a string`)
@@ -132,6 +143,8 @@ func (d *decoder) tagged(c Column, cells *batch.Column) error {
 	err := d.object("a tag", func(tag string) error {
 		if transform.ReadsDocuments(tag) && cells.Len() == before {
 			return d.unread(c, cells, tag)
+		} else if tag == tagSource && cells.Len() == before {
+			return d.reread(c, cells)
 		}
 		token, err := d.json.ReadToken()
 		if err != nil {

@@ -26,8 +26,10 @@ type Reject struct {
 	Row   int
 	// Texts stand in for the cells at their positions.
 	Texts map[int]string
-	// Reasons say why those could not be converted.
+	// Reasons say what is wrong with those, and with other cells.
 	Reasons map[int]error
+	// Unread lists the positions of the Texts and NULLs that are still in the source's terms.
+	Unread []int
 }
 
 // The tags. A value that no plain JSON value can stand for is an object with one of them,
@@ -37,6 +39,7 @@ const (
 	tagPercent = "percent" // text that is not UTF-8, with %XX for each stray byte and each %
 	tagDate    = "date"    // a date that no calendar has, for a target that stores it
 	tagFloat   = "float"   // an infinity in a Dynamic column
+	tagSource  = "source"  // a value that the column's Origin is still to convert
 )
 
 // An encoder writes the lines of one table.
@@ -68,14 +71,18 @@ func (e *encoder) appendLine(dst []byte, r Reject) []byte {
 
 func (e *encoder) appendValue(dst []byte, column int, r Reject) []byte {
 	c, cells := e.table.Columns[column], r.Batch.Columns[e.positions[column]]
-	if text, ok := r.Texts[e.positions[column]]; ok {
-		if unread, ok := errors.AsType[*transform.UnreadError](r.Reasons[e.positions[column]]); ok {
-			return appendUnread(dst, unread, []byte(text))
-		}
-		return c.appendText(dst, []byte(text))
+	at := e.positions[column]
+	text, unconverted := r.Texts[at]
+	switch unread, _ := errors.AsType[*transform.UnreadError](r.Reasons[at]); {
+	case unread != nil:
+		return appendUnread(dst, unread, []byte(text))
+	case c.unread(r, at):
+		return c.appendSource(dst, r, at)
+	case unconverted:
+		return c.appendText(dst, c.marked([]byte(text)))
 	}
 	if text, flawed := cells.Flaw(r.Row); flawed && value.Places(text) > catalog.MicroScale {
-		return appendString(dst, []byte(text))
+		return appendString(dst, c.marked([]byte(text)))
 	} else if flawed {
 		return appendTagged(dst, tagDate, []byte(text))
 	}
@@ -92,7 +99,7 @@ func (e *encoder) appendValue(dst []byte, column int, r Reject) []byte {
 	case t.Fixed && t.Can(catalog.Padding):
 		return appendString(dst, bytes.TrimRight(e.text, " "))
 	}
-	return c.appendText(dst, e.text)
+	return c.appendText(dst, c.marked(e.text))
 }
 
 var number = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$`)

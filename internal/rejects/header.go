@@ -41,6 +41,11 @@ type Column struct {
 	Prefers catalog.Kind `json:"prefers,omitempty"`
 	// Field has its place and its type in a document, which a table of documents does not tell.
 	Field *catalog.Column `json:"field,omitempty"`
+	// Zone is that of moments without an offset, unless it is UTC.
+	Zone string `json:"zone,omitempty"`
+	// From converts the values that have the tag "source". inherited means that it is an earlier file's, and not this copy's way.
+	From      *Origin `json:"from,omitempty"`
+	inherited bool
 }
 
 // Describe returns the table of a file for batches with these fields. It leaves out
@@ -114,6 +119,9 @@ func parseHeader(line []byte) (*header, error) {
 	for _, c := range h.Columns {
 		if c.Field != nil && !c.describesField(h.Columns) {
 			return nil, fmt.Errorf(`the header has a wrong "field" for column %q: put it back as decant wrote it`, c.Name)
+		}
+		if c.From != nil && !c.From.sound() {
+			return nil, fmt.Errorf(`the header has a wrong "from" for column %q: put it back as decant wrote it`, c.Name)
 		}
 		if seen[c.Name] || c.Kind == "" {
 			return nil, fmt.Errorf(`the header has column %q twice, or without its "kind": put it back as decant wrote it`, c.Name)

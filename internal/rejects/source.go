@@ -60,6 +60,14 @@ type source struct {
 	file  *os.File
 	size  int64
 	table *catalog.Table
+	// header is as the survey found it.
+	header *Table
+	target Target
+}
+
+func (s *source) LoadInto(target Target) *Table {
+	s.target = target
+	return s.header
 }
 
 // openSource reads the whole file, so that a line which needs mending is found before any row is written.
@@ -84,7 +92,7 @@ func (s *source) survey(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.table = &catalog.Table{Name: r.header.Name, Bytes: s.size}
+	s.header, s.table = &r.header.Table, &catalog.Table{Name: r.header.Name, Bytes: s.size}
 	for _, c := range r.header.Columns {
 		s.table.Columns = append(s.table.Columns, &catalog.Column{Name: c.Name, Type: c.source(), Field: c.Field})
 	}
@@ -128,6 +136,13 @@ func (s snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endpo
 		return nil, err
 	}
 	r.out, r.decoder.cells.Limit = nil, request.Limit
+	if target := s.source.target; target.New != nil {
+		if r.decoder.asText = target.New(); !r.decoder.asText {
+			r.decoder.interpret = func(native, zone string, texts []string) ([]endpoint.Interpretation, error) {
+				return target.Interpret(ctx, native, zone, texts)
+			}
+		}
+	}
 	for _, f := range request.Fields {
 		at, ok := r.decoder.positions[f.Name]
 		if !ok {

@@ -106,6 +106,7 @@ func (r *run) openSource(ctx context.Context) error {
 	source, err := dial(ctx, r, "source", &r.sourceAddress, endpoint.Address.OpenSource)
 	if err == nil {
 		r.source, r.identity = source, source.Identity()
+		r.meetRejects()
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,26 +43,37 @@ func (r *run) interpreted(ctx context.Context, columns *convert.Table, failed fu
 	if !slices.ContainsFunc(columns.Columns, func(s *convert.Spec) bool { return s.InterpretAs != "" }) {
 		return columns
 	}
-	with, in := *columns, r.plan.TimeZone
-	if in == "" && r.inputs.Zone.Unknown == nil {
-		in = "UTC"
-	}
-	with.InputZone = in
-	with.Interpreter = func(native string, texts []string) (answers []endpoint.Interpretation, err error) {
-		target, err := r.consult(ctx)
-		if interpreter, ok := target.(endpoint.Interpreter); ok {
-			answers, err = interpreter.Interpret(ctx, native, in, texts)
-		} else if err == nil {
-			err = errors.ErrUnsupported
-		}
-		if err != nil {
-			if err = fmt.Errorf("target: read text as %s: %w", native, err); failed != nil {
-				failed(err)
-			}
+	with := *columns
+	with.InputZone = r.inputZone()
+	with.Interpreter = func(native string, texts []string) ([]endpoint.Interpretation, error) {
+		answers, err := r.interpret(ctx, native, with.InputZone, texts)
+		if err != nil && failed != nil {
+			failed(err)
 		}
 		return answers, err
 	}
 	return &with
+}
+
+// inputZone is that in which the target reads the times in a text; "" for its sessions' own.
+func (r *run) inputZone() string {
+	if r.job.Conventions != job.Pgloader || r.inputs.Zone.Unknown != nil && r.plan.TimeZone == "" {
+		return ""
+	}
+	return cmp.Or(r.plan.TimeZone, "UTC")
+}
+
+func (r *run) interpret(ctx context.Context, native, zone string, texts []string) (answers []endpoint.Interpretation, err error) {
+	target, err := r.consult(ctx)
+	if interpreter, ok := target.(endpoint.Interpreter); ok {
+		answers, err = interpreter.Interpret(ctx, native, zone, texts)
+	} else if err == nil {
+		err = errors.ErrUnsupported
+	}
+	if err != nil {
+		return nil, fmt.Errorf("target: read text as %s: %w", native, err)
+	}
+	return answers, nil
 }
 
 // locate sets the default schema to the one in which the target's sessions find the job's table, and reports whether that is another.

@@ -3,14 +3,12 @@ package transfer
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/decantdb/decant/internal/event"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/internal/rejects"
-	"github.com/decantdb/decant/internal/shell"
 	"github.com/decantdb/decant/job"
 )
 
@@ -18,6 +16,9 @@ import (
 type rejected struct {
 	// count has those of all attempts that have not failed.
 	count atomic.Int64
+
+	// mending describes the source, if that is itself a file of bad rows.
+	mending *rejects.Table
 
 	mu     sync.Mutex
 	folder *rejects.Folder
@@ -64,6 +65,7 @@ func (r *run) describeRejects(t *plan.Table) *rejects.Table {
 			described.Columns[i].Field = t.Into.Column(c.Name)
 		}
 	}
+	described.Trace(t.Load.Columns, r.plan.TimeZone, r.inputZone(), r.rejected.mending)
 	return described
 }
 
@@ -91,7 +93,7 @@ func (r *run) discardRejects(earlier *run) error {
 	if !r.rejecting() || earlier.settled() {
 		return nil
 	}
-	r.rejected = rejected{}
+	r.rejected = rejected{mending: r.rejected.mending}
 	changed, err := rejects.Discard(r.rejectDir(), earlier.ledger.Header.Run)
 	if err != nil {
 		return fmt.Errorf("remove the reject files of the interrupted run: %w", err)
@@ -117,38 +119,4 @@ func (r *run) reportRejects() {
 			r.emit(event.Event{Kind: event.Rejected, Table: t, Rows: rows, Object: path, Files: r.fillPair(t, path), Message: r.reloadCommand(t, path)})
 		}
 	}
-}
-
-// reloadCommand returns what loads a table's file once it is mended.
-func (r *run) reloadCommand(t *plan.Table, path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	target := "TARGET"
-	if r.job.Target != "" {
-		target = r.targetAddress.Public()
-	}
-	words := []string{"decant", "copy", path, target, "--if-exists", string(job.Append)}
-	if mode := job.IfExists(t.Mode); mode.Keyed() {
-		if words[len(words)-1] = string(mode); r.job.Has("--key") {
-			var key []string
-			for _, at := range t.Key {
-				key = append(key, t.Load.Columns[at].Target)
-			}
-			words = append(words, "--key", t.Target.Name+"="+strings.Join(key, ","))
-		}
-	}
-	if r.job.Conventions == job.Pgloader && t.Target.Schema == r.inputs.Schema {
-		// The file leaves the schema out, which this job's search path has chosen.
-		words = append(words, "--target-schema", t.Target.Schema)
-	}
-	if r.job.FireTriggers {
-		words = append(words, "--fire-triggers")
-	} else if t.Silent {
-		words = append(words, "--disable-triggers")
-	}
-	for i, word := range words {
-		words[i] = shell.Quote(word)
-	}
-	return strings.Join(words, " ")
 }

@@ -45,6 +45,7 @@ var tokens = []token{
 
 // A datePattern cuts a date or a time by position, as pgloader's DATE FORMAT does.
 type datePattern struct {
+	source string
 	tokens []token
 	has    [half + 1]bool
 	timed  bool
@@ -56,6 +57,7 @@ type datePattern struct {
 // parseDatePattern's error follows the pattern in a sentence.
 func parseDatePattern(source string) (*datePattern, error) {
 	p := &datePattern{
+		source: source,
 		unfit:  fmt.Errorf("does not fit the date format %q", source),
 		unreal: fmt.Errorf("is no real date or time by the date format %q", source),
 	}

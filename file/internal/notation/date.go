@@ -80,6 +80,8 @@ const (
 	ordered
 	undotted
 	shortYear
+	// worded is one of clearDates that is not ISO 8601.
+	worded
 )
 
 type dateFacts struct {
@@ -158,10 +160,10 @@ func (d *dateFacts) addOther(cell []byte, line int64, o *Options) (value.Moment,
 		return m, false
 	}
 	m, ok := parseAny(clearDates, cell)
-	if !ok {
-		if m, ok = parseAny(shortDates, cell); ok {
-			d.seen |= shortYear
-		}
+	if ok {
+		d.seen |= worded
+	} else if m, ok = parseAny(shortDates, cell); ok {
+		d.seen |= shortYear
 	}
 	return m, ok
 }
@@ -244,7 +246,7 @@ func (c *Column) settleDates(r *Reading, others *precedent) error {
 			p.Seen |= holds
 		}
 	}
-	p.Type.Holds = p.Seen
+	p.Type.Holds, p.Notation = p.Seen, c.dateNotation(way)
 	store := func(into *batch.Column, m value.Moment) error {
 		if place != nil {
 			nanos := m.Nanos

@@ -78,6 +78,9 @@ func (c *Column) settleNumbers(r *Reading, others *precedent) error {
 	if f.seen&ledger != 0 {
 		p.Note = strings.TrimPrefix(p.Note+"; numbers in brackets, or with a minus after them, are negative", "; ")
 	}
+	if way == comma || f.seen&(grouped|address|ledger) != 0 {
+		p.Notation = &catalog.Notation{Mark: string(marks[way])}
+	}
 	r.parse = c.numberParser(p.Type, way)
 	return nil
 }

@@ -94,7 +94,7 @@ func (c *Column) settle(marks, orders *precedent) (r *Reading, err error) {
 	case catalog.Bool, catalog.UUID:
 		r.parse = value.ParserOf(p.Type)
 	case catalog.Bytes, catalog.Geometry:
-		p.Longest, r.parse = p.LongestBytes, binaryParser(kind)
+		p.Longest, p.Notation, r.parse = p.LongestBytes, &catalog.Notation{}, binaryParser(kind)
 	case catalog.JSON:
 		r.parse = parseJSON
 	case catalog.Array, catalog.Interval, catalog.Bits:
