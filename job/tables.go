@@ -84,3 +84,8 @@ func (c *Copy) tableShaping() map[string][]string {
 	}
 	return flags
 }
+
+var constantFirst = regexp.MustCompile(`(?is)^\s*([-+]?[\d.]+|true|false|null|'([^']|'')*')\s*($|(and|or)\b)`)
+
+// OpensWithConstant reports whether SQL reads as the rest of a comparison, whose start may have been taken for TABLE=.
+func OpensWithConstant(sql string) bool { return constantFirst.MatchString(sql) }

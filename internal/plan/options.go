@@ -119,16 +119,18 @@ func (a *assigner) addFlag(f job.TableFlag) error {
 	for at, r := range f.Text {
 		if name := strings.TrimSpace(f.Text[:at]); r == '=' && name != "" {
 			if into := a.find(name); into != nil {
+				if name != job.AllTables && takesSQL(f.Flag) {
+					a.splits = append(a.splits, split{TableFlag: f, name: name, value: strings.TrimSpace(f.Text[at+1:]), options: into, alone: len(a.names) == 1})
+				}
 				return into.Set(f.Flag, f.Text[at+1:])
 			}
 		}
 	}
 	subject := fmt.Sprintf("%s %q", f.Flag, a.job.Secrets.Shown(f.Text))
 	name, _, named := strings.Cut(f.Text, "=")
-	isSQL := slices.Contains([]string{"--where", "--split-where", "--order-by", "--columns"}, f.Flag)
 	left := slices.ContainsFunc(a.Left, func(r endpoint.Relation) bool { return strings.EqualFold(r.Name.Name, name) })
 	switch {
-	case len(a.names) == 1 && (!named || isSQL && !left):
+	case len(a.names) == 1 && (!named || takesSQL(f.Flag) && !left):
 		return a.find("").Set(f.Flag, f.Text)
 	case named && !strings.ContainsAny(strings.TrimSpace(name), " <>!('"):
 		return a.unknown(subject, strings.TrimSpace(name))

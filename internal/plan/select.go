@@ -30,6 +30,8 @@ type Selection struct {
 
 	Rules
 	narrowing
+	// splits are the flags whose SQL may have begun with what was taken for their table's name.
+	splits []split
 }
 
 // Schemas lists the schemas whose objects matter; none means all.

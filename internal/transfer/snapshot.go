@@ -100,6 +100,9 @@ func (r *run) indexTables() {
 
 // fitSnapshot has the snapshot keep to the job's pace, and to its options for single tables.
 func (r *run) fitSnapshot(ctx context.Context, selection *plan.Selection) (err error) {
+	if err := selection.CheckFlags(r.tables, r.job.Secrets); err != nil {
+		return err
+	}
 	querier, _ := r.snapshot.(endpoint.Querier)
 	filterer, _ := r.snapshot.(endpoint.Filterer)
 	paced := pace(r.snapshot, r.job)

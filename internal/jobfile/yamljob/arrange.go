@@ -62,6 +62,9 @@ func arrange(j *job.Copy) {
 		name, value, named := cutTable(f.Text)
 		switch {
 		case f.Flag == "--query":
+		case named && known[name] && name != job.AllTables && mayHoldEquals(f.Flag[2:]) && job.OpensWithConstant(value):
+			// Only the table's columns tell whether that is its name.
+			j.TableFlags = append(j.TableFlags, f)
 		case named && known[name] && new(job.Table).Set(f.Flag, value) == nil && table(name).Set(f.Flag, value) == nil:
 		default:
 			j.TableFlags = append(j.TableFlags, f)
