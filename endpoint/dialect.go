@@ -119,6 +119,8 @@ type Traits struct {
 	EmbeddedType string
 	// BulkHints means that its writer obeys job.Bulk.
 	BulkHints bool
+	// Interprets means that its Target is an Interpreter.
+	Interprets bool
 	// NoOnUpdate means that nothing can give a column a new value whenever its row changes.
 	NoOnUpdate bool
 	// Parents says when a write is checked against the foreign keys that its table already has.

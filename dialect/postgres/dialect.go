@@ -54,7 +54,7 @@ func (d *Dialect) Traits() endpoint.Traits {
 		Schemas: true, Sequences: true, Comments: true, Inheritance: d.since(11),
 		NamedEnums: true, NamedKeys: true,
 		GeneratedColumns: d.since(12), DefaultExpressions: true, MaxIndexed: maxIndexEntry,
-		TransactionalDDL: true, Bundles: true, Parents: endpoint.CheckEachStatement, Immediate: "SET CONSTRAINTS ALL IMMEDIATE",
+		TransactionalDDL: true, Bundles: true, Interprets: true, Parents: endpoint.CheckEachStatement, Immediate: "SET CONSTRAINTS ALL IMMEDIATE",
 		Restorer:    `SELECT format('SELECT set_config(''search_path'', %L, false)', current_setting('search_path'))`,
 		UsualSchema: "public", Session: []string{Session},
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"maps"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/decantdb/decant/batch"
@@ -60,6 +61,18 @@ func (c *column) interpretWith(ask Interpreter, in string) {
 // Unchecked reports whether only the target knows the values of a type, which so reach it as they are spelled.
 func Unchecked(t catalog.Type) bool {
 	return t.Kind == catalog.Other || t.Kind == catalog.Array || t.Kind == catalog.Interval || t.Kind == catalog.Geometry
+}
+
+// SpelledFreely reports whether the column's text reaches a stored type unchecked, in any spelling that the target
+// reads. That leaves out types which round or cut: asking the target would hide what they have lost.
+func (s *Spec) SpelledFreely(stored catalog.Type) bool {
+	switch {
+	case s.Verbatim || stored.Rounds || s.Write.Kind != stored.Kind:
+		return false
+	case stored.Kind == catalog.Array:
+		return (s.Read.Kind != catalog.Array || stored.Elem.Kind == catalog.Other) && !strings.Contains(stored.Native, "(")
+	}
+	return stored.Kind == catalog.Other || stored.Kind == catalog.Interval && s.Read.Kind != catalog.Interval && s.Read.Kind != catalog.Duration
 }
 
 func (p *interpreter) read(out *batch.Column, text []byte) error {

@@ -8,13 +8,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/internal/plan"
 	"github.com/decantdb/decant/job"
 )
 
-// By pgloader's conventions the target decides where a table is, and what a text stands for.
+// By pgloader's conventions the target decides where a table is, and what a text stands for. A comparison asks that too.
 
 // A consultant is the target, on connections that no load holds. It is opened when it is first asked.
 type consultant struct {
@@ -51,6 +52,22 @@ func (r *run) interpreted(ctx context.Context, columns *convert.Table, failed fu
 			failed(err)
 		}
 		return answers, err
+	}
+	return &with
+}
+
+// respelled returns columns for a comparison with stored, in which the target says how it prints the texts that only it can read.
+func (r *run) respelled(columns *convert.Table, stored *catalog.Table) *convert.Table {
+	if r.inputs.Dialect == nil || !r.inputs.Dialect.Traits().Interprets || r.sink != nil {
+		return columns
+	}
+	with := *columns
+	with.Columns = slices.Clone(columns.Columns)
+	for i, s := range with.Columns {
+		if c := stored.Column(s.Target); c != nil && s.InterpretAs == "" && s.SpelledFreely(c.Type) {
+			with.Columns[i] = new(*s)
+			with.Columns[i].InterpretAs = c.Type.Native
+		}
 	}
 	return &with
 }
