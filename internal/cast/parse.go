@@ -77,7 +77,7 @@ func (p parser) rule() *Rule {
 		}
 		return nil
 	}
-	if r.Text = strings.Join(phrases, " "); len(r.Text) > maxRuleBytes {
+	if r.Text, r.actions = strings.Join(phrases, " "), phrases[1:]; len(r.Text) > maxRuleBytes {
 		p.Refuse(start, "a rule can have at most %d bytes", maxRuleBytes)
 	}
 	return r

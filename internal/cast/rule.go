@@ -23,6 +23,8 @@ type Rule struct {
 	Column []string
 
 	guards []guard
+	// actions are the phrases of Text that follow the guards.
+	actions []string
 	// withIdentity and withOnUpdate must equal the column's properties.
 	withIdentity, withOnUpdate bool
 	// keeps means that it says to keep something.
@@ -40,6 +42,27 @@ type guard func(c *catalog.Column) bool
 // Acts reports whether the rule does more than name a transform.
 func (r *Rule) Acts() bool {
 	return r.To != "" || r.keeps || r.DropDefault || r.DropTypemod || r.DropNotNull || r.SetNotNull || r.DropExtra
+}
+
+// Besides returns those of the rule's actions that can stay beside some others, which are spelled as in a rule.
+func (r *Rule) Besides(actions string) (kept string) {
+	rules, err := Parse([]string{"column c " + actions})
+	if err != nil {
+		return ""
+	}
+	for _, action := range r.actions {
+		// A transform was for the old type.
+		switch other := rules[0]; {
+		case slices.Contains(other.actions, action):
+		case strings.HasPrefix(strings.ToLower(action), "using") && (other.Using != "" || other.To != ""):
+		case strings.HasPrefix(strings.ToLower(action), "to") && other.To != "":
+		case strings.HasSuffix(strings.ToLower(action), "null") && other.DropNotNull:
+		case strings.HasSuffix(strings.ToLower(action), "extra") && other.DropExtra:
+		default:
+			kept += action + " "
+		}
+	}
+	return kept
 }
 
 // Matches reports whether the rule is about a column. Names match without case.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/internal/cast"
 	"github.com/decantdb/decant/internal/shell"
 	"github.com/decantdb/decant/internal/transform"
 	"github.com/decantdb/decant/value"
@@ -122,41 +123,54 @@ func CastFlag(table catalog.Name, column, action string) string {
 // RuleFlag writes any cast rule so.
 func RuleFlag(rule string) string { return "--cast " + shell.Quote(rule) }
 
+// AddCast tells how to give a column an action. It takes only its first rule, so one that it has, if any, must give way.
+func AddCast(table catalog.Name, column, has, action string) string {
+	rules, err := cast.Parse([]string{has})
+	if has == "" || err != nil {
+		return "add " + CastFlag(table, column, action)
+	}
+	flag := CastFlag(table, column, rules[0].Besides(action)+action)
+	if len(rules[0].Column) < 2 { // it is about other columns too
+		return "put " + flag + " before " + RuleFlag(has)
+	}
+	return "replace " + RuleFlag(has) + " with " + flag
+}
+
 // advise names the flag that would help.
 func (t *Table) advise(s *Spec, reason error, empty bool) string {
-	flag := func(action string) string { return CastFlag(t.Name, s.Source, action) }
+	flag := func(action string) string { return AddCast(t.Name, s.Source, s.Rule, action) }
 	finer := errors.Is(reason, errFinerSeconds) || errors.Is(reason, value.ErrFiner)
 	micros := s.Write.Timed() && (s.Write.Scale >= catalog.MicroScale || s.Write.Alters&catalog.FineSeconds != 0)
 	switch advised, _ := errors.AsType[*batch.Advised](reason); {
 	case advised != nil:
 		return advised.Advice
 	case errors.Is(reason, errNUL):
-		return "to drop that character, add " + flag("using remove-null-characters")
+		return "to drop that character, " + flag("using remove-null-characters")
 	case errors.Is(reason, errFinerSeconds) && s.Uncut:
-		return "rows are matched by it, so two could become one; if no two keys differ only in such digits, cut them off with " + flag("to "+s.Write.Native)
+		return "rows are matched by it, so two could become one; if no two keys differ only in such digits, cut them off: " + flag("to "+s.Write.Native)
 	case finer && s.Write.Timed() && s.Write.Scale == 0:
-		return "to drop the fraction, add " + flag("using "+transform.CutFractionalSeconds)
+		return "to drop the fraction, " + flag("using "+transform.CutFractionalSeconds)
 	case finer && micros && t.TextType == "":
-		return "to cut it to microseconds, add " + flag("using "+transform.CutToMicroseconds)
+		return "to cut it to microseconds, " + flag("using "+transform.CutToMicroseconds)
 	case finer && micros:
-		return "to keep it as text, add " + flag("to "+t.TextType) + "; to cut it to microseconds, " + flag("using "+transform.CutToMicroseconds)
+		return "to keep it as text, " + flag("to "+t.TextType) + "; to cut it to microseconds, " + flag("using "+transform.CutToMicroseconds)
 	case errors.Is(reason, errEmpty):
 		return "give it a value in the source, or set such rows aside with --on-error reject"
 	case errors.Is(reason, errPartlyZero) && t.TextType == "":
-		return "to load it as NULL, add " + flag("using "+transform.ZeroDatesToNull)
+		return "to load it as NULL, " + flag("using "+transform.ZeroDatesToNull)
 	case errors.Is(reason, errPartlyZero):
-		return "to load it as NULL, add " + flag("drop not null using "+transform.ZeroDatesToNull) + "; to keep it, " + flag("to "+t.TextType)
+		return "to load it as NULL, " + flag("drop not null using "+transform.ZeroDatesToNull) + "; to keep it, " + flag("to "+t.TextType)
 	case empty && !s.NotNull && s.Transforms == nil && t.TextType != "":
-		return "to load it as NULL, add " + flag("to "+s.Write.Native+" using empty-string-to-null")
+		return "to load it as NULL, " + flag("to "+s.Write.Native+" using empty-string-to-null")
 	case len(s.Transforms) > 0 && Using(s.Transforms[0], s.Conventions).Type != nil, errors.As(reason, new(*transform.UnreadError)):
 		return "mend the value in the source, or choose another converter"
 	case t.TextType == "":
 		return "mend the value in the source, or change the column in the target"
 	case errors.Is(reason, errNull):
-		return "to allow it, add " + flag("drop not null")
+		return "to allow it, " + flag("drop not null")
 	case errors.Is(reason, errMalformed):
-		return "to keep its bytes, add " + flag("to "+t.BytesType)
+		return "to keep its bytes, " + flag("to "+t.BytesType)
 	default:
-		return "to keep it as text, add " + flag("to "+t.TextType)
+		return "to keep it as text, " + flag("to "+t.TextType)
 	}
 }

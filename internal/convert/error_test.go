@@ -28,3 +28,16 @@ func TestAdviceSpellsANameForTheShell(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceMakesWayPastTheRuleThatAColumnHas(t *testing.T) {
+	for _, c := range [][3]string{
+		{"", "to text", `add --cast 'column t.n to text'`},
+		{"column t.n to numeric(3,1) drop default using trim", "to text", `replace --cast 'column t.n to numeric(3,1) drop default using trim' with --cast 'column t.n drop default to text'`},
+		{"column t.n to date set not null", "drop not null using zero-dates-to-null", `replace --cast 'column t.n to date set not null' with --cast 'column t.n to date drop not null using zero-dates-to-null'`},
+		{"type decimal to int", "to text", `put --cast 'column t.n to text' before --cast 'type decimal to int'`},
+	} {
+		if got := AddCast(catalog.Name{Name: "t"}, "n", c[0], c[1]); got != c[2] {
+			t.Errorf("got %s, want %s", got, c[2])
+		}
+	}
+}

@@ -39,6 +39,8 @@ type Spec struct {
 	// native type as which the target is asked to read what decant cannot.
 	Input       bool   `json:"input,omitempty"`
 	InterpretAs string `json:"interpretAs,omitempty"`
+	// Rule is the text of the user's cast rule that the column has, if any.
+	Rule string `json:"rule,omitempty"`
 	// Notation is that of the file which the column is read from, in a copy that rejects rows.
 	Notation *catalog.Notation `json:"notation,omitzero"`
 }

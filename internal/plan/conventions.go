@@ -63,8 +63,8 @@ func (p *Planner) checkCollisions(t *table, claims []claim) error {
 }
 
 // matchHabits is matchCasts with pgloader's defaults. It returns the user's rules that match a column.
-func (p *Planner) matchHabits() (used map[*cast.Rule]bool) {
-	used = map[*cast.Rule]bool{}
+func (p *Planner) matchHabits() (used uses) {
+	used = uses{}
 	overruled := map[*cast.Rule][]string{}
 	for _, t := range p.tables {
 		names := []catalog.Name{t.origin}
@@ -73,8 +73,12 @@ func (p *Planner) matchHabits() (used map[*cast.Rule]bool) {
 		}
 		for _, c := range t.columns {
 			c.habit = p.habits.Cast(p.Casts, names, c.src, p.Typing.ParseType)
+			// Rules that only name a transform let the search go on.
+			var acting *cast.Rule
 			for _, rule := range c.habit.Matched {
-				used[rule] = true
+				if used.add(rule, acting); acting == nil && rule.Acts() {
+					acting = rule
+				}
 			}
 			overruled[c.habit.Overruled] = append(overruled[c.habit.Overruled], t.origin.Name+"."+c.src.Name)
 			p.takeHabit(c)

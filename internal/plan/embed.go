@@ -152,11 +152,13 @@ func (p *Planner) eachChild(visit func(*column)) {
 }
 
 // matchChildren adds the rules that are about embedded columns to those that are used.
-func (p *Planner) matchChildren(used map[*cast.Rule]bool) (err error) {
+func (p *Planner) matchChildren(used uses) (err error) {
 	p.eachChild(func(c *column) {
 		c.rule, c.habit = &cast.Rule{To: p.traits.EmbeddedType}, pgloader.Choice{}
 		theirs, failed := c.child.match()
-		maps.Copy(used, theirs)
+		for rule, first := range theirs {
+			used.add(rule, first)
+		}
 		err = cmp.Or(err, failed)
 	})
 	return err

@@ -15,7 +15,7 @@ import (
 
 // spec says how a column's values are converted.
 func (p *Planner) spec(c *column) convert.Spec {
-	s := convert.Spec{Source: c.src.Name, Target: c.dst.Name, Read: c.readType(), Write: c.dst.Type, Transforms: c.transforms(), NotNull: c.required()}
+	s := convert.Spec{Source: c.src.Name, Target: c.dst.Name, Read: c.readType(), Write: c.dst.Type, Transforms: c.transforms(), NotNull: c.required(), Rule: c.ruleText()}
 	if s.Transforms != nil {
 		s.Conventions = p.Job.Conventions
 	}

@@ -48,8 +48,8 @@ func (p *Planner) wantSeconds(c *column) {
 	default:
 		c.wanted, c.profile = catalog.Type{Kind: catalog.Text}, new(*c.profile)
 		c.profile.Longest, c.profile.LongestBytes = longestTime, longestTime
-		c.why = append(c.why, fmt.Sprintf("values become text, as some have %d digits of seconds, which the target's times do not keep; to cut them to microseconds instead, add %s",
-			c.profile.Fraction, flagForType(c, "using "+transform.CutToMicroseconds)))
+		c.why = append(c.why, fmt.Sprintf("values become text, as some have %d digits of seconds, which the target's times do not keep; to cut them to microseconds instead, %s",
+			c.profile.Fraction, addForType(c, "using "+transform.CutToMicroseconds)))
 	}
 }
 
@@ -59,6 +59,14 @@ func flagForType(c *column, action string) string {
 		return convert.RuleFlag(text)
 	}
 	return convert.CastFlag(c.table.src.Name, c.src.Name, action)
+}
+
+// addForType tells how to give c an action: by such a rule, unless it has one already.
+func addForType(c *column, action string) string {
+	if c.ruleText() == "" {
+		return "add " + flagForType(c, action)
+	}
+	return convert.AddCast(c.table.src.Name, c.src.Name, c.ruleText(), action)
 }
 
 // roundAsHabit has a time rounded as the target would round the text that pgloader sends it.
@@ -94,8 +102,12 @@ func (p *Planner) offsetConversions(c *column, s *convert.Spec) []Conversion {
 		return nil
 	}
 	detail := "each moment loses the offset that it was given in"
-	if p.choosesTypes(c.table) && s.Transforms == nil {
+	switch {
+	case !p.choosesTypes(c.table) || s.Transforms != nil:
+	case s.Rule == "":
 		detail += "; " + flagForType(c, "to "+p.textName()) + " keeps it"
+	default:
+		detail += "; to keep it, " + addForType(c, "to "+p.textName())
 	}
 	return []Conversion{{Name: convert.Offset, Detail: detail, Loss: true}}
 }

@@ -42,7 +42,8 @@ func (t *Table) Trace(specs []*convert.Spec, zone, inputZone string, mending *Ta
 		if earlier != nil && earlier.From != nil {
 			c.From, c.inherited = earlier.From, true
 		} else if s.Rereads() {
-			if c.From = (&Origin{Spec: *s}); s.InterpretAs != "" {
+			c.From = &Origin{Spec: *s}
+			if c.From.Rule = ""; s.InterpretAs != "" {
 				c.From.InputZone = inputZone
 			}
 		}

@@ -53,7 +53,7 @@ func compareColumns(ctx context.Context, table verify.Table, t *plan.Table, colu
 		}
 		return errors.Join(faults...)
 	}
-	advice := "to copy those into a plain column, add " + convert.CastFlag(t.Source, columns[0].Source, "drop extra")
+	advice := "to copy those into a plain column, " + convert.AddCast(t.Source, columns[0].Source, columns[0].Rule, "drop extra")
 	if !t.Mode.New() {
 		advice = "compare the two expressions"
 	}
