@@ -31,6 +31,8 @@ type Catalog struct {
 	Tables    []*Table    `json:"tables"`
 	Sequences []*Sequence `json:"sequences,omitempty"`
 	Objects   []*Object   `json:"objects,omitempty"`
+	// Unlisted tells people of the structure that the database may have besides, which a copy of its definitions leaves behind.
+	Unlisted []string `json:"-"`
 	// Ties are those of a target, if it was asked for them.
 	Ties *Ties `json:"-"`
 }

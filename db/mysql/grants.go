@@ -44,6 +44,6 @@ func (in *inspector) noteHiddenTriggers() {
 		hidden = hidden || t.HiddenTriggers
 	}
 	if hidden {
-		in.caveats = append(in.caveats, "This user may not see the source's triggers and routines, so any that it has are neither carried nor listed.")
+		in.catalog.Unlisted = append(in.catalog.Unlisted, "This user may not see the source's triggers and routines, so any that it has are neither carried nor listed.")
 	}
 }

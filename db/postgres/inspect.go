@@ -64,7 +64,6 @@ type inspector struct {
 	ctx     context.Context
 	catalog *catalog.Catalog
 	syntax  *expr.Syntax
-	caveats []string
 	// err is the first error; queries after it do nothing.
 	err error
 
@@ -178,7 +177,7 @@ func (in *inspector) readTables(relations []endpoint.Relation) {
 	}
 	in.oids = "(" + strings.Join(oids, ",") + ")"
 	if granted {
-		in.caveats = append(in.caveats, "The source's tables have privileges granted on them. Owners and privileges are not carried: all belongs to the user who copies.")
+		in.catalog.Unlisted = append(in.catalog.Unlisted, "The source's tables have privileges granted on them. Owners and privileges are not carried: all belongs to the user who copies.")
 	}
 }
 

@@ -96,7 +96,7 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 	if snap.inspected, err = inspect(ctx, leader, home, options.Tables, true); err != nil {
 		return nil, err
 	}
-	snap.Described, snap.Warnings = snap.inspected.catalog, snap.inspected.caveats
+	snap.Described = snap.inspected.catalog
 	if snap.Listed, err = leader.relations(ctx, options.Schemas); err != nil {
 		return nil, err
 	}

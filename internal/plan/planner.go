@@ -132,6 +132,9 @@ func start(in Inputs, folded map[catalog.Name]bool) (*Planner, error) {
 	if err := cmp.Or(p.adoptConventions(), p.checkSilence(), p.checkDocuments()); err != nil {
 		return nil, err
 	}
+	if in.Job.Only != job.OnlyData {
+		p.plan.Caveats = append(p.plan.Caveats, in.Source.Unlisted...)
+	}
 	p.gather()
 	if err := cmp.Or(p.alter(), p.checkDecodings()); err != nil {
 		return nil, err
@@ -236,13 +239,21 @@ func (p *Planner) placeSchemas() error {
 	case p.single == nil && p.like && p.Job.TargetSchema != "":
 		return job.Usagef("--target-schema takes one source schema, but the source has several: choose one with --schema")
 	case p.single != nil && p.schemaFor(*p.single) == "" && p.Job.Target != "" && p.Dialect != nil && !p.Scripted:
-		return job.Usagef("the target names no database or schema: add it to the URL, or give --target-schema")
+		return job.Usagef("%s, or give --target-schema", homeless(p.Dialect))
 	case p.single != nil:
 		p.design.Schema = p.schemaFor(*p.single)
 	case !p.like && p.Job.TargetSchema == "" && len(p.renamedSchemas) == 0:
 		p.plan.Caveats = append(p.plan.Caveats, fmt.Sprintf("The source's schemas keep their names in the target: %s. --target-schema puts all tables in one.", Some(schemas)))
 	}
 	return nil
+}
+
+// homeless says why a target has no default schema, and how it gets one.
+func homeless(d endpoint.Dialect) string {
+	if _, searches := d.(endpoint.Searcher); searches {
+		return "no schema of the target's search path exists, or this user may use none: create it, or name another with --target-set search_path=NAME"
+	}
+	return "the target names no database or schema: add it to the URL"
 }
 
 func (p *Planner) schemaFor(source string) string {

@@ -63,7 +63,7 @@ func (r *Replay) Check() error {
 	case r.Job.Only == job.OnlyData && r.Script.Rowless:
 		return Refusef("--only data finds nothing to do: the package has no rows")
 	case r.Schema == "" && r.Dialect.Traits().Schemas && slices.Contains(r.Schemas(), ""):
-		return job.Usagef("the target names no database or schema: add it to the URL")
+		return job.Usagef("%s", homeless(r.Dialect))
 	case r.makes() && written.Name == server.Name && len(written.Version) > 0 && !server.Version.AtLeast(written.Version[0]):
 		return Refusef("the package is SQL for %s, which the target, %s, may not understand; %s. To try it as it is, give --dialect %s:%s", written, server, again, written.Name, written.Version)
 	}

@@ -38,7 +38,7 @@ func (r *run) copyAtomically(ctx context.Context) error {
 	case unanswered && !lent:
 		return &StoppedError{Err: cause(ctx, err), State: "The commit got no answer, so the target has either all of the copy or none of it; decant verify tells which."}
 	case r.ledger == nil && !r.ranBefore:
-		return cause(ctx, err)
+		return r.stopEarly(ctx, err)
 	}
 	return &StoppedError{Err: cause(ctx, err), State: "All that the copy had done was rolled back."}
 }

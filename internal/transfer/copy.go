@@ -36,7 +36,7 @@ func Copy(ctx context.Context, j *job.Copy, options Options) error {
 	if errors.Is(err, errNothingLeft) {
 		return nil
 	} else if err != nil {
-		return r.afterHooks(cause(ctx, err))
+		return r.stopEarly(ctx, err)
 	} else if r.replaces() {
 		return r.replaceByScript(ctx)
 	}

@@ -146,9 +146,9 @@ func (r *run) export(ctx context.Context) error {
 	if err := guard(func() error { return r.planExport(ctx) })(); errors.Is(err, errNothingLeft) {
 		return nil
 	} else if err != nil {
-		return cause(ctx, err)
+		return r.stopEarly(ctx, err)
 	} else if err := r.approve(ctx); err != nil {
-		return cause(ctx, err)
+		return r.stopEarly(ctx, err)
 	}
 	header := r.header()
 	var err error

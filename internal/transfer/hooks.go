@@ -74,14 +74,6 @@ func (r *run) foretell(ctx context.Context, err error) error {
 	return r.design(ctx)
 }
 
-// afterHooks adds to the error of a run that has itself written nothing that its hooks have.
-func (r *run) afterHooks(err error) error {
-	if !r.ranBefore {
-		return err
-	}
-	return &StoppedError{Err: err, State: ranBefore}
-}
-
 // runAfter leaves out the statements that follow one which fails.
 func (r *run) runAfter(ctx context.Context) error {
 	if len(r.job.After) == 0 {

@@ -60,6 +60,20 @@ func (r *run) stop(ctx context.Context, err error) error {
 	return stopped
 }
 
+// stopEarly ends a run that has itself written nothing. Its hooks may have, and a signal leaves the user wondering.
+func (r *run) stopEarly(ctx context.Context, err error) error {
+	state := "Nothing was written to the target."
+	switch {
+	case r.ranBefore:
+		state = ranBefore
+	case ctx.Err() == nil:
+		return cause(ctx, err)
+	case len(r.met) > 0 || len(r.job.Before) > 0: // it may have been clearing up after another run, or within a hook
+		state = "This run had not begun to copy rows."
+	}
+	return &StoppedError{Err: cause(ctx, err), State: state}
+}
+
 // changedTables names the tables that were there before and may have got rows, or have been replaced.
 func (r *run) changedTables() (names []string) {
 	sums := totals(r.ledger)

@@ -81,6 +81,9 @@ func perTableNames(but ...string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(but, name) })
 }
 
+// onlyFlags are about how a job is run this once, and not about the job.
+var onlyFlags = strings.Fields("metrics save-job dry-run summary temporal namespace task-queue temporal-tls temporal-ca temporal-cert temporal-key detach worker-timeout")
+
 // synonyms are what other tools call our keys.
 var synonyms = map[string][]string{
 	"from": {"source"}, "src": {"source"}, "to": {"target"}, "dest": {"target"}, "destination": {"target"}, "database": {"target"}, "url": {"target"},
@@ -98,6 +101,8 @@ func (r *reader) admit(s scope, entries []entry) error {
 		home := slices.IndexFunc(homes, func(other scope) bool { return slices.Contains(other.keys, e.name) })
 		near, sure := nearest(e.name, s.keys)
 		switch {
+		case slices.Contains(onlyFlags, e.name):
+			return r.errorf(e.key, "%q is no key of a job file: give --%[1]s on the command line", e.name)
 		case s.perTable && slices.Contains(synonyms[e.name], near) || home < 0 && sure:
 			return r.errorf(e.key, "unknown key%s: did you mean %q?", shown(e.name), near)
 		case s.perTable && slices.Contains(inTable.keys, e.name):

@@ -116,6 +116,7 @@ func aliasBomb() string {
 // mistakes follow two lines of addresses. None may repeat hunter2.
 var mistakes = map[string]string{
 	"if_exists: skip":                            `line 3, column 1: unknown key "if_exists": did you mean "if-exists"?`,
+	"metrics: 9464":                              `give --metrics on the command line`,
 	"chunkSize: 1MB":                             `did you mean "chunk-size"?`,
 	"mode: append":                               `did you mean "if-exists"?`,
 	"zzzzzz: 1":                                  `unknown key "zzzzzz" at the top of the file; the nearest is`,
