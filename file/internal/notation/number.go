@@ -2,7 +2,6 @@ package notation
 
 import (
 	"bytes"
-	"net/netip"
 	"strconv"
 
 	"github.com/decantdb/decant/value"
@@ -63,11 +62,16 @@ type numberFacts struct {
 	plain   figures
 	by      [2]figures
 	scratch [2][]byte
+	// lengths has a bit for each number of digits that the plain cells have.
+	lengths  uint32
+	grouping grouping
 }
 
 func (n *numberFacts) merge(later *numberFacts, from Place) {
 	n.choice.merge(&later.choice, from)
 	n.plain.merge(later.plain)
+	n.lengths |= later.lengths
+	n.grouping.merge(&later.grouping, from)
 	n.by[point].merge(later.by[point])
 	n.by[comma].merge(later.by[comma])
 }
@@ -91,6 +95,7 @@ func (n *numberFacts) add(cell []byte, line int64, o *Options) bool {
 	}
 	if whole == len(digits) {
 		n.plain.whole, n.plain.seen = max(n.plain.whole, whole), n.plain.seen|seen
+		n.lengths |= 1 << (whole & 31)
 		return true
 	}
 	way, fraction := point, len(digits)-whole-1
@@ -117,13 +122,14 @@ func (n *numberFacts) addAny(cell []byte, line int64, o *Options) bool {
 			continue
 		}
 		f, ok := measure(n.scratch[way], seen)
-		if seen&grouped != 0 && bytes.Count(cell, []byte{'.'}) == 3 {
-			if _, err := netip.ParseAddr(string(cell)); err == nil {
-				f.seen = f.seen&^grouped | address
-			}
+		if seen&(grouped|negative|plus) == grouped && bytes.Count(cell, []byte{'.'}) == 3 && octets(cell) {
+			f.seen = f.seen&^grouped | address
 		}
 		if fits[way] = ok; ok {
 			n.by[way].merge(f)
+		}
+		if ok && seen&(grouped|negative|plus) == grouped && f.fraction == 0 {
+			n.grouping.add(cell, f.whole, line)
 		}
 	}
 	switch {

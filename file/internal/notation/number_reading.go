@@ -36,12 +36,18 @@ func (n *numberFacts) figures(way int) figures {
 	return f
 }
 
+// numberWay is precedent.decide for numbers.
+func (c *Column) numberWay(others *precedent) (way int, because string) {
+	if way, because = others.decide(&c.numbers.choice); c.options.Style.Mark == ',' {
+		way = comma
+	}
+	return way, because
+}
+
 func (c *Column) settleNumbers(r *Reading, others *precedent) error {
 	n, p := &c.numbers, r.Profile
-	way, because := others.decide(&n.choice)
-	if c.options.Style.Mark == ',' {
-		way = comma
-	} else if way == undecided {
+	way, because := c.numberWay(others)
+	if way == undecided {
 		asPoint, _ := appendPlain(nil, []byte(n.doubt.text), '.')
 		asComma, _ := appendPlain(nil, []byte(n.doubt.text), ',')
 		return &endpoint.AmbiguousError{

@@ -49,7 +49,7 @@ func Settle(columns []*Column) ([]*Reading, error) {
 			if c.dates.has(undotted) {
 				orders.add(c.wanted.Name, &c.dates.choice)
 			}
-		} else if c.numeric() {
+		} else if c.numeric() && !c.coded(c.numbers.way()) {
 			marks.add(c.wanted.Name, &c.numbers.choice)
 		}
 	}
@@ -67,7 +67,9 @@ func (c *Column) settle(marks, orders *precedent) (r *Reading, err error) {
 	p := &catalog.Profile{Longest: int64(c.longest), LongestBytes: int64(c.longestBytes), Nulls: c.nulls, Filled: !c.blanks, FragileJSON: c.fragile}
 	r = &Reading{Profile: p, options: c.options}
 	kind := c.kind()
-	switch {
+	switch way, _ := c.numberWay(marks); {
+	case kind == catalog.Decimal && c.coded(way):
+		kind, p.Note = catalog.Text, c.codedNote()
 	case c.stray.text != "":
 		if r.Stray = kind != catalog.Text && c.strays <= maxStrays && c.values > c.strays; r.Stray {
 			p.Note = fmt.Sprintf("it stays text because of %s", c.stray)
