@@ -1,7 +1,7 @@
 package clickhouse
 
 import (
-	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net/http"
@@ -110,7 +110,9 @@ func lost(err error) error {
 		err = e.Err
 	}
 	var advice string
-	if errors.As(err, new(*tls.CertificateVerificationError)) {
+	if errors.As(err, new(x509.HostnameError)) {
+		advice = "; connect by a name that the certificate has, or add sslmode=verify-ca to check only its authority"
+	} else if errors.As(err, new(x509.UnknownAuthorityError)) {
 		advice = "; name its authority with sslrootcert"
 	} else if errors.Is(err, http.ErrSchemeMismatch) {
 		advice = "; use the port of HTTPS, or add secure=false"

@@ -101,7 +101,7 @@ func (t *table) Caveats() (caveats []string) {
 			continue
 		}
 		if s := t.surveys[i]; len(p.header) == 1 && s.trailing > 0 {
-			caveats = append(caveats, p.sentence("%s at the end left out; --null '' makes them NULL", are(s.trailing, "empty line")))
+			caveats = append(caveats, p.sentence("%s left out at the end; --null '' makes such lines NULL", are(s.trailing, "empty line")))
 		} else if len(p.header) > 1 && s.hollow > 0 {
 			caveats = append(caveats, p.sentence("%s left out for having only delimiters; --null '' loads such rows as NULLs", are(s.hollow, "row")))
 		}

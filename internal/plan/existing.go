@@ -7,6 +7,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
+	"github.com/decantdb/decant/internal/shell"
 	"github.com/decantdb/decant/job"
 )
 
@@ -192,7 +193,7 @@ func (p *Planner) nameByOrder(t *table, found *catalog.Table) error {
 	if len(places) != len(t.columns) && p.inTargetOrder(t) {
 		return Refusef("%s has %d columns, which go to those of %s in order, but that has %d; nothing was written. Name the target's columns", t.src.Name, len(t.columns), found.Name, len(places))
 	} else if len(places) != len(t.columns) {
-		return Refusef("%s has no header and %d columns, which go to those of %s in order, but that has %d; nothing was written. Add a header that names them",
+		return Refusef("%s has no header and %d columns, which go to those of %s in order, but that has %d; nothing was written. Name them with --target-columns, or in a header",
 			t.src.Name, len(t.columns), found.Name, len(places))
 	}
 	for i, c := range t.columns {
@@ -201,15 +202,30 @@ func (p *Planner) nameByOrder(t *table, found *catalog.Table) error {
 	return nil
 }
 
+// named reports whether a column has more of a name than the number that a file without a header gives it.
+func named(c *catalog.Column) bool { return strings.TrimRight(c.Name, "0123456789") != "column_" }
+
+// firstColumns is a word for a shell that lists some of a table's columns.
+func firstColumns(t *catalog.Table, count int) string {
+	var names []string
+	for _, c := range t.Columns[:min(count, len(t.Columns))] {
+		names = append(names, c.Name)
+	}
+	return shell.Quote(strings.Join(names, ","))
+}
+
 func (p *Planner) matchColumns(t *table) error {
 	filled := map[*catalog.Column]bool{}
 	for _, c := range t.columns {
 		found := findColumn(t.dst, c.dst.Name)
 		switch {
+		case found == nil && c.src.Type.Untyped && c.dst.Name == c.src.Name && !slices.ContainsFunc(t.src.Columns, named):
+			return Refusef("%s has no header, so its columns have no place in the target's table %s; nothing was written. "+
+				"Name the table's columns in the file's order, as in --target-columns %s, or give --target-columns '*' for all", t.src.Name, t.dst.Name, firstColumns(t.dst, len(t.columns)))
 		case found == nil && !strings.EqualFold(c.dst.Name, c.src.Name):
 			return Refusef("column %s of %s has no place in the target's table %s, which has no column %s; nothing was written", c.src.Name, t.src.Name, t.dst.Name, c.dst.Name)
 		case found == nil || filled[found]:
-			return Refusef("column %s of %s has no place in the target's table %s; nothing was written", c.src.Name, t.src.Name, t.dst.Name)
+			return Refusef("column %s of %s has no place in the target's table %s; nothing was written. --columns can leave it out or give it another name", c.src.Name, t.src.Name, t.dst.Name)
 		case found.Generated != nil && c.src.Generated == nil:
 			return Refusef("column %s of %s has values of its own, but the target computes it; nothing was written", c.src.Name, t.src.Name)
 		}
