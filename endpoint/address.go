@@ -110,6 +110,8 @@ func findDriver(text string, data bool) (Address, error) {
 		}
 		if last != nil && (data || last.Files(text)) {
 			return dataAddress(last, text), nil
+		} else if last != nil && isStream(text) {
+			return a, job.Usagef("%s is a pipe or a device, whose name does not tell its format: give that, as in --format csv, or write - for standard input or output", text)
 		}
 	}
 	shown := "the address"
@@ -121,6 +123,12 @@ func findDriver(text string, data bool) (Address, error) {
 		err = &SchemeError{Scheme: a.Scheme, error: err}
 	}
 	return a, err
+}
+
+// isStream also knows the names of standard streams that lead to a file.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"))
 }
 
 // A SchemeError is the UsageError for a URL whose scheme no driver has.

@@ -21,6 +21,12 @@ type Sink interface {
 	Close() error
 }
 
+// A Container is a Sink that may hold more than a copy writes, all of which goes when it is written anew.
+type Container interface {
+	// Others describes what it has now and would lose if the tables were written in that mode, each as in: sheet "b".
+	Others(ctx context.Context, tables []ExportedTable, mode job.IfExists) ([]string, error)
+}
+
 // A Layout is what planning needs to know of a Sink.
 type Layout struct {
 	// Typing is nil for files of SQL, which are written in the job's dialect.

@@ -43,7 +43,7 @@ func aboutSource(j *job.Copy, flag string, targetFormat bool) bool {
 
 func isData(where string) bool {
 	return where == Standard || store.IsFolder(where) || FormatOf(where) != nil || base(where) != store.Plain(base(where)) ||
-		store.IsTar(base(where)) || strings.ContainsAny(where, "*?[")
+		store.IsTar(base(where)) || store.CheckPacking(base(where)) != nil || strings.ContainsAny(where, "*?[")
 }
 
 func base(where string) string {
@@ -71,9 +71,10 @@ func location(a endpoint.Address) string {
 
 // openSink takes a folder for a package, and so a name without an extension if the format can only be one or the default.
 func openSink(ctx context.Context, a endpoint.Address) (endpoint.Sink, error) {
-	where := location(a)
+	where, anyName := location(a), a.File.Conventions == job.GoETL
+	a.File.Conventions = "" // the formats know them only for reading
 	if store.IsFolder(where) || where != Standard && strings.EqualFold(a.File.Format, pack.SQL) && path.Ext(base(where)) == "" {
 		return pack.OpenSink(ctx, where, a.File)
 	}
-	return openSingle(ctx, where, a.File)
+	return openSingle(ctx, where, a.File, anyName)
 }

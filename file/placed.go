@@ -47,6 +47,39 @@ func (p *placed) Occupied(ctx context.Context, mode job.IfExists) (bool, error) 
 	return old != nil, err
 }
 
+// Others is part of endpoint.Container. Appending keeps all sheets, and the one file of an archive whatever its name.
+func (p *placed) Others(ctx context.Context, tables []endpoint.ExportedTable, mode job.IfExists) ([]string, error) {
+	old, err := p.find(ctx)
+	if old == nil || old.Size() == 0 {
+		return nil, err
+	}
+	members, all, err := store.OtherMembers(ctx, old, p.name)
+	switch {
+	case err != nil || mode == job.Append && all <= 1:
+		return nil, err
+	case members != nil || !p.format.Sheets || mode == job.Append:
+		return each("file", members), nil
+	}
+	if old, err = store.UnpackAs(old, p.name, anySize); err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, t := range tables {
+		names = append(names, t.Table.Name.Name)
+	}
+	o := p.options
+	o.MaxUnpacked = anySize
+	sheets, err := p.format.OtherSheets(ctx, old, names, o)
+	return each("sheet", sheets), err
+}
+
+func each(kind string, names []string) (described []string) {
+	for _, name := range names {
+		described = append(described, fmt.Sprintf("%s %q", kind, name))
+	}
+	return described
+}
+
 func (p *placed) Start(ctx context.Context, export endpoint.Export) (endpoint.Output, error) {
 	hidden := fmt.Sprintf("%s-%.4x", pack.Unfinished, sha256.Sum256([]byte(p.stored)))
 	left, err := p.folder.List(ctx, hidden)

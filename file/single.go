@@ -28,7 +28,8 @@ type single struct {
 	stream string
 }
 
-func openSingle(ctx context.Context, where string, o job.FileOptions) (_ endpoint.Sink, err error) {
+// openSingle prepares to write one file. anyName lets it be compressed otherwise than its name says.
+func openSingle(ctx context.Context, where string, o job.FileOptions, anyName bool) (_ endpoint.Sink, err error) {
 	s := &single{options: o, name: base(where)}
 	if where == Standard {
 		o.Format = cmp.Or(o.Format, "csv")
@@ -39,7 +40,7 @@ func openSingle(ctx context.Context, where string, o job.FileOptions) (_ endpoin
 	if store.IsTar(s.name) {
 		return nil, job.Usagef("tar archives are only read: name one file, such as out.csv.gz, or a folder")
 	}
-	if s.format, err = format.Choose(o.Format, store.Plain(s.name)); err != nil {
+	if s.format, err = format.Choose(o.Format, store.Plain(s.name), true); err != nil {
 		return nil, err
 	}
 	switch extension := strings.ToLower(filepath.Ext(store.Plain(s.name))); {
@@ -50,6 +51,7 @@ func openSingle(ctx context.Context, where string, o job.FileOptions) (_ endpoin
 	case strings.ContainsAny(s.name, "*?"):
 		return nil, job.Usagef("a target is one file or a folder, not a glob")
 	}
+	named := s.name
 	if err := s.allow(o); err != nil {
 		return nil, err
 	}
@@ -57,6 +59,9 @@ func openSingle(ctx context.Context, where string, o job.FileOptions) (_ endpoin
 	if info, err := os.Stat(where); where == Standard || err == nil && !info.Mode().IsRegular() {
 		s.stream = where
 		return s, nil
+	} else if !anyName && !strings.EqualFold(s.name, named) {
+		// Only a stream is read by its first bytes.
+		return nil, job.Usagef("--compression %s contradicts the name %s, by which the file would be read: name it %s, or leave the flag out", o.Compression, named, s.name)
 	} else if real, err := filepath.EvalSymlinks(where); err == nil {
 		where = real
 	}

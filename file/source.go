@@ -145,7 +145,7 @@ func (s *source) open(ctx context.Context, groups []store.Group, o job.FileOptio
 }
 
 func formatOf(g store.Group, o job.FileOptions) (*format.Format, error) {
-	f, err := format.Choose(o.Format, g.Parts[0].Base())
+	f, err := format.Choose(o.Format, g.Parts[0].Base(), false)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,7 @@ type FileOptions struct {
 	// FirstFile takes only the first of them.
 	Files     string `json:"files,omitempty"`
 	FirstFile bool   `json:"firstFile,omitempty"`
-	// Conventions are the copy's, which hands them on to its source.
+	// Conventions are the copy's, which hands them on to its files.
 	Conventions Conventions `json:"-"`
 	// MaxUnpacked is the most bytes that a compressed file may hold; 0 goes by its size.
 	MaxUnpacked int64 `json:"-"`
@@ -66,6 +66,8 @@ type FileOptions struct {
 	// SingleFile puts the rows of all tables of a SQL package in one series of files, and InlineLOBs keeps its large values in the statements.
 	SingleFile bool `json:"singleFile,omitempty"`
 	InlineLOBs bool `json:"inlineLOBs,omitempty"`
+	// DropOthers lets a package, a workbook or a zip archive that is replaced lose what the copy does not write.
+	DropOthers bool `json:"dropOthers,omitempty"`
 }
 
 const (
@@ -110,7 +112,7 @@ func (o *FileOptions) Flags() (flags []string) {
 		"--format": o.Format != "", "--delimiter": o.Delimiter != "", "--quote": o.Quote != "", "--escape": o.Escape != "", "--null": o.Null != nil,
 		"--header": o.Header != nil, "--skip-lines": o.SkipLines != nil, "--encoding": o.Encoding != "", "--decimal-mark": o.DecimalMark != "",
 		"--date-format": o.DateFormats != nil, "--sheet": o.Sheet != "", "--max-unpacked": o.MaxUnpacked != 0, "--compression": o.Compression != "",
-		"--max-file-size": o.MaxFileSize != 0, "--single-file": o.SingleFile, "--inline-lobs": o.InlineLOBs,
+		"--max-file-size": o.MaxFileSize != 0, "--single-file": o.SingleFile, "--inline-lobs": o.InlineLOBs, "--drop-others": o.DropOthers,
 		"--column-format": o.ColumnFormats != nil, "--comment": o.Comment != "", "--sheet-rows": o.SheetRows != nil,
 		"--header-rows": o.HeaderRows != nil, "--footer-rows": o.FooterRows != nil,
 		"--field": o.Fields != nil, "--skip-bytes": o.SkipBytes != 0, "--line-end": o.LineEnd != "", "--keep-blanks": o.KeepBlanks,

@@ -159,6 +159,13 @@ func (c *Copy) Reading() FileOptions {
 	return o
 }
 
+// Writing returns how a target that is a file is written.
+func (c *Copy) Writing() FileOptions {
+	o := c.TargetFile
+	o.Conventions = c.Conventions
+	return o
+}
+
 // Omits reports whether the copy leaves out p.
 func (c *Copy) Omits(p Part) bool {
 	return slices.Contains(c.Without, p) || p == ForeignKeys && c.Omits(Keys)

@@ -19,7 +19,7 @@ type Conventions string
 const (
 	OwnConventions Conventions = "decant"
 	Pgloader       Conventions = "pgloader"
-	// GoETL is only about reading CSV and XLSX, in which it guesses nothing.
+	// GoETL guesses nothing in reading CSV and XLSX, and compresses a file whatever its name.
 	GoETL Conventions = "go-etl"
 )
 

@@ -56,6 +56,8 @@ func (c *Copy) Validate() error {
 		return Usagef("--rename %q: only {table} and {schema} are filled in", c.Rename)
 	case c.Rename != "" && c.TargetTable != "":
 		return Usagef("--rename and --target-table both name the target table: give one")
+	case c.TargetFile.DropOthers && c.IfExists != Replace && c.IfExists != Truncate:
+		return Usagef("--drop-others needs --if-exists replace or truncate")
 	}
 	return nil
 }

@@ -299,11 +299,12 @@ func TestAPackageIsNotOverwrittenUnasked(t *testing.T) {
 	old, source, folder := database(t, testdb.SQLite, greeting), shelves(t, testdb.SQLite), newPackage(t)
 	putFile(t, folder+"README", "mine")
 	mustMove(t, old.URL, folder, decant.Job{})
-	before := []string{"README", "data/hello.parquet", "manifest.json"}
+	before, dropping := []string{"README", "data/hello.parquet", "manifest.json"}, job.FileOptions{DropOthers: true}
 	for want, j := range map[string]decant.Job{
 		"exists":           {},
 		"cannot add to it": {IfExists: job.Append},
-		"is as it was":     {IfExists: job.Replace, Casts: []string{"column there.note to int"}},
+		`table "hello"`:    {IfExists: job.Replace},
+		"is as it was":     {IfExists: job.Replace, TargetFile: dropping, Casts: []string{"column there.note to int"}},
 	} {
 		_, err := tryMove(t, source.URL, folder, j)
 		wantError(t, err, want)
@@ -314,7 +315,7 @@ func TestAPackageIsNotOverwrittenUnasked(t *testing.T) {
 		t.Error(err)
 	}
 
-	mustMove(t, source.URL, folder, decant.Job{IfExists: job.Replace})
+	mustMove(t, source.URL, folder, decant.Job{IfExists: job.Replace, TargetFile: dropping})
 	equal(t, "files", filesIn(t, folder), []string{"README", "data/here.parquet", "data/there.parquet", "manifest.json"})
 
 	for _, mine := range []string{"manifest.json", "data/here.parquet"} {

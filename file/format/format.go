@@ -53,6 +53,8 @@ type Format struct {
 	Narrow func(t catalog.Type) (narrow catalog.Type, fits func(cell []byte) bool)
 	// NewWriter starts a file. If old is not nil, the file starts with all that old has, and goes on in its way.
 	NewWriter func(ctx context.Context, w io.Writer, old store.Object, o job.FileOptions) (Writer, error)
+	// OtherSheets, with Sheets, names those of a file that a Writer would not give to any of the tables.
+	OtherSheets func(ctx context.Context, file store.Object, tables []string, o job.FileOptions) ([]string, error)
 	// ReadBack reads, without guessing anything, a table that a Writer was given with the same options. stored are the Fields that it
 	// was written with, and request.Fields some of them, in any order. A column that the file lacks is endpoint.ErrMissing, as is a sheet.
 	ReadBack func(ctx context.Context, file store.Object, stored []batch.Field, request endpoint.ReadRequest, o job.FileOptions) (endpoint.Reader, error)

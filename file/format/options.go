@@ -4,21 +4,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/decantdb/decant/file/store"
 	"github.com/decantdb/decant/job"
 )
 
 // Choose returns the format that a job names, or else that of a file's extension.
-func Choose(name, base string) (*Format, error) {
+func Choose(name, base string, writing bool) (*Format, error) {
+	if err := store.CheckPacking(base); err != nil {
+		return nil, err
+	}
+	choices := strings.Join(slices.DeleteFunc(Names(), func(name string) bool { return writing && Named(name).NewWriter == nil }), ", ")
 	if name == "" {
 		if f := Of(base); f != nil {
 			return f, nil
 		}
-		return nil, job.Usagef("the name %s does not tell its format: give --format with one of %s", base, strings.Join(Names(), ", "))
+		return nil, job.Usagef("the name %s does not tell its format: give --format with one of %s", base, choices)
 	}
 	if f := Named(name); f != nil {
 		return f, nil
 	}
-	return nil, job.Usagef("--format does not take %q for a file: choose from %s", name, strings.Join(Names(), ", "))
+	return nil, job.Usagef("--format does not take %q for a file: choose from %s", name, choices)
 }
 
 // Allow refuses the options that a format would ignore, but for those that the caller obeys itself.
@@ -30,7 +35,7 @@ func (f *Format) Allow(o job.FileOptions, writing bool, obeyed ...string) error 
 		known, verb = f.Writing, "writing"
 	}
 	for _, flag := range o.Flags() {
-		if !slices.Contains(known, flag) && !slices.Contains(obeyed, flag) && flag != "--format" {
+		if !slices.Contains(known, flag) && !slices.Contains(obeyed, flag) && flag != "--format" && flag != "--drop-others" {
 			return job.Usagef("%s does not apply to %s %s files", flag, verb, f.Name)
 		}
 	}

@@ -31,6 +31,7 @@ type sink struct {
 // OpenSink prepares to write a package.
 func OpenSink(ctx context.Context, where string, o job.FileOptions) (_ endpoint.Sink, err error) {
 	o.Format = strings.ToLower(cmp.Or(o.Format, "parquet"))
+	o.DropOthers = false // it is no matter for the manifest
 	s := &sink{options: o}
 	if s.format, err = formatOf(o); err != nil {
 		return nil, err
@@ -89,6 +90,37 @@ func (s *sink) Occupied(ctx context.Context, mode job.IfExists) (bool, error) {
 	return true, nil
 }
 
+// Others is part of endpoint.Container. Schemas tell tables apart only where either package has several, as they do its files.
+func (s *sink) Others(ctx context.Context, tables []endpoint.ExportedTable, _ job.IfExists) (others []string, _ error) {
+	m, err := readManifest(ctx, s.folder)
+	if errors.Is(err, ErrNoPackage) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	bare := inOneSchema(tables) && !slices.ContainsFunc(m.Tables, func(t Table) bool { return t.Name.Schema != m.Tables[0].Name.Schema })
+	key := func(name catalog.Name) catalog.Name {
+		if bare {
+			name.Schema = ""
+		}
+		return name
+	}
+	written := map[catalog.Name]bool{}
+	for _, t := range tables {
+		written[key(t.Table.Name)] = true
+	}
+	for _, t := range m.Tables {
+		if !written[key(t.Name)] {
+			others = append(others, fmt.Sprintf("table %q", key(t.Name)))
+		}
+	}
+	return others, nil
+}
+
+func inOneSchema(tables []endpoint.ExportedTable) bool {
+	return !slices.ContainsFunc(tables, func(t endpoint.ExportedTable) bool { return t.Table.Name.Schema != tables[0].Table.Name.Schema })
+}
+
 func (s *sink) Start(ctx context.Context, export endpoint.Export) (endpoint.Output, error) {
 	stage, err := newStage(ctx, s.folder)
 	if err != nil {
@@ -96,7 +128,7 @@ func (s *sink) Start(ctx context.Context, export endpoint.Export) (endpoint.Outp
 	}
 	out := output{
 		stage: stage, export: export, options: s.options, names: map[string]bool{},
-		oneSchema: !slices.ContainsFunc(export.Tables, func(t endpoint.ExportedTable) bool { return t.Table.Name.Schema != export.Tables[0].Table.Name.Schema }),
+		oneSchema: inOneSchema(export.Tables),
 		manifest: &Manifest{
 			Format: formatName, Version: formatVersion, Status: complete, Created: time.Now().UTC().Truncate(time.Second),
 			Source: Origin{Address: export.Source, Engine: export.From}, Flags: export.Flags, Only: export.Only, Options: s.options, Catalog: export.Catalog,

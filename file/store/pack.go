@@ -2,9 +2,11 @@ package store
 
 import (
 	"archive/zip"
+	"context"
 	"io"
 	"path"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/klauspost/compress/flate"
@@ -23,10 +25,36 @@ func Pack(w io.Writer, name string) (io.WriteCloser, error) {
 	case zipExt:
 		archive := zip.NewWriter(w)
 		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.DefaultCompression) })
-		member, err := archive.CreateHeader(&zip.FileHeader{Name: Plain(path.Base(filepath.ToSlash(name))), Method: zip.Deflate, Modified: time.Now()})
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: memberName(name), Method: zip.Deflate, Modified: time.Now()})
 		return writeCloser{member, archive.Close}, err
 	}
 	return writeCloser{w, func() error { return nil }}, nil
+}
+
+func memberName(archive string) string { return Plain(path.Base(filepath.ToSlash(archive))) }
+
+// OtherMembers names the files in o that Pack would not write, if name is that of a zip archive. all counts its files.
+func OtherMembers(ctx context.Context, o Object, name string) (others []string, all int, _ error) {
+	if packing(name) != zipExt {
+		return nil, 0, nil
+	}
+	random, err := o.Random(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer random.Close()
+	files, err := directory(random)
+	if err != nil {
+		return nil, 0, Named(o.Name(), err)
+	}
+	for _, file := range files {
+		if member := legible(file.Name); !file.FileInfo().IsDir() && !strings.HasPrefix(member, "__MACOSX/") {
+			if all++; member != memberName(name) {
+				others = append(others, member)
+			}
+		}
+	}
+	return others, all, nil
 }
 
 type writeCloser struct {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"bufio"
-	"bytes"
 	"compress/bzip2"
 	"context"
 	"errors"
@@ -64,7 +63,7 @@ func UnpackAs(o Object, name string, maxUnpacked int64) (Object, error) {
 
 // decompressed returns what o holds, given the extension of a compression that is no archive.
 func decompressed(o Object, packing string, maxUnpacked int64) Object {
-	u := &unpacked{packed: o, name: o.Name(), base: Plain(o.Base()), size: o.Size() * usualRatio, limit: UnpackLimit(o.Size(), maxUnpacked)}
+	u := &unpacked{packed: o, packing: packing, name: o.Name(), base: Plain(o.Base()), size: o.Size() * usualRatio, limit: UnpackLimit(o.Size(), maxUnpacked)}
 	switch packing {
 	case gzipExt:
 		u.kind, u.decode = "gzip", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
@@ -92,13 +91,8 @@ func decodeZstd(r io.Reader) (io.ReadCloser, error) {
 func sniff(r Random) string {
 	start := make([]byte, 4)
 	n, _ := r.ReadAt(start, 0) // a failure shows again when it is read
-	switch start = start[:n]; {
-	case bytes.HasPrefix(start, []byte(gzipMagic)):
-		return gzipExt
-	case string(start) == "\x28\xb5\x2f\xfd", string(start) == "\x50\x2a\x4d\x18": // pzstd starts with a frame to skip
-		return zstdExt
-	case string(start) == zipMagic && !isWorkbook(r):
-		return zipExt
+	if ext := packingOf(start[:n]); ext == gzipExt || ext == zstdExt || ext == zipExt && !isWorkbook(r) {
+		return ext
 	}
 	return ""
 }
@@ -107,6 +101,8 @@ func sniff(r Random) string {
 type unpacked struct {
 	packed           Object
 	name, base, kind string
+	// packing is the extension of its compression, unless it is a member of a zip archive.
+	packing string
 	// start is where its compressed bytes begin.
 	start       int64
 	size, limit int64
@@ -130,6 +126,8 @@ func (u *unpacked) Open(ctx context.Context, offset int64) (io.ReadCloser, error
 	r := &unpacking{ctx: ctx, of: u, raw: watched{ReadCloser: raw}}
 	buffered := bufio.NewReaderSize(&r.raw, 64<<10)
 	if _, err = buffered.Peek(1); err == nil { // zstd would take no bytes at all for an empty file
+		start, _ := buffered.Peek(MagicSize) // a failure shows again when it is read
+		r.misnamed = u.misnamed(start)
 		r.decoder, err = u.decode(buffered)
 	}
 	if err != nil {
@@ -137,6 +135,19 @@ func (u *unpacked) Open(ctx context.Context, offset int64) (io.ReadCloser, error
 		return nil, r.explain(err)
 	}
 	return r, nil
+}
+
+// misnamed says what is wrong with a file that does not start as its extension promises.
+func (u *unpacked) misnamed(start []byte) error {
+	switch found := packingOf(start); {
+	case u.packing == "" || found == u.packing:
+		return nil
+	case found != "":
+		return fmt.Errorf("%s: %w", u.name, Misnamed(start))
+	case len(start) < MagicSize:
+		return nil
+	}
+	return fmt.Errorf("%s is damaged, or is not %s data: if it is not compressed, take %s off its name", u.name, u.kind, u.packing)
 }
 
 func (u *unpacked) Random(ctx context.Context) (Random, error) {
@@ -163,6 +174,8 @@ type unpacking struct {
 	decoder io.ReadCloser
 	count   int64
 	err     error
+	// misnamed, if set, is the cause of the decoder's failure.
+	misnamed error
 }
 
 func (r *unpacking) Read(p []byte) (n int, err error) {
@@ -186,6 +199,8 @@ func (r *unpacking) explain(err error) error {
 	switch {
 	case r.raw.err != nil:
 		return r.raw.err
+	case r.misnamed != nil:
+		return r.misnamed
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%s: the %s data is cut short", r.of.name, r.of.kind)
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):

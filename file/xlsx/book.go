@@ -21,9 +21,11 @@ const maxIndexPart = 64 << 20
 
 // A book is what a workbook says about its sheets. It is not changed once it has been read.
 type book struct {
-	file     store.Object
-	limit    int64
-	sheets   []*sheet
+	file   store.Object
+	limit  int64
+	sheets []*sheet
+	// tabs names all sheets, those of charts and macros too.
+	tabs     []string
 	date1904 bool
 	// formats are the number formats, by style.
 	formats []numberFormat
@@ -212,7 +214,7 @@ func (b *book) readSheets(a *archive) error {
 		if !found && !hidden {
 			return fmt.Errorf("it is damaged: sheet %q has no part", s.Name)
 		}
-		if path.Base(r.Type) == "worksheet" {
+		if b.tabs = append(b.tabs, s.Name); path.Base(r.Type) == "worksheet" {
 			b.sheets = append(b.sheets, &sheet{book: b, name: s.Name, part: r.Target, hidden: hidden})
 		}
 	}

@@ -1,13 +1,18 @@
 package xlsx
 
 import (
+	"context"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/decantdb/decant/file/store"
+	"github.com/decantdb/decant/job"
 )
 
 // units counts as Excel does.
@@ -48,4 +53,21 @@ func (b *book) sheetOf(table string) *sheet {
 		return s
 	}
 	return b.sheet(table)
+}
+
+func otherSheets(ctx context.Context, file store.Object, tables []string, o job.FileOptions) ([]string, error) {
+	b, err := readBook(ctx, file, o.MaxUnpacked)
+	if err != nil {
+		return nil, err
+	}
+	if o.Sheet != "" {
+		tables = sheetNames(o)
+	}
+	written := map[string]bool{}
+	for _, table := range tables {
+		if s := b.sheetOf(table); s != nil {
+			written[s.name] = true
+		}
+	}
+	return slices.DeleteFunc(b.tabs, func(name string) bool { return written[name] }), nil
 }

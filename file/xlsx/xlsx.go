@@ -19,7 +19,7 @@ func init() {
 		Name: "xlsx", Extensions: []string{".xlsx", ".xlsm", ".xls"}, ReadOnly: []string{".xlsm", ".xls"}, Sheets: true,
 		Reading: []string{"--sheet", "--header", "--skip-lines", "--header-rows", "--footer-rows", "--null", "--decimal-mark", "--date-format", "--column-format", "--max-unpacked"},
 		Writing: []string{"--sheet", "--sheet-rows", "--header", "--null", "--column-format"},
-		Check:   check, Open: open, Hold: hold, NoOffsets: true, NewWriter: newWriter, ReadBack: readBack,
+		Check:   check, Open: open, Hold: hold, NoOffsets: true, NewWriter: newWriter, OtherSheets: otherSheets, ReadBack: readBack,
 	})
 }
 

@@ -24,7 +24,7 @@ var topics = []manual.Topic{
 	topic("Files", "files.md csv.md xlsx.md", "format delimiter quote escape null header encoding decimal-mark date-format column-format sheet"),
 	topic("Reading files", "csv.md fields.md locations.md",
 		"skip-lines header-rows footer-rows comment field field-unit skip-bytes line-end keep-blanks escape-any files first-file max-unpacked"),
-	topic("Writing files", "files.md packages.md sql-packages.md", `compression max-file-size sheet-rows single-file inline-lobs
+	topic("Writing files", "files.md packages.md sql-packages.md", `drop-others compression max-file-size sheet-rows single-file inline-lobs
 		out-format out-delimiter out-quote out-escape out-null out-header out-encoding out-decimal-mark out-date-format out-column-format out-sheet`),
 	topic("Connections", "connections.md jdbc.md", "source-set target-set driver-jar consistency"),
 	topic("Speed", "usage.md#tune sqlserver.md#writing", "jobs chunk-size batch-size batch-timeout rate-limit bulk"),

@@ -53,11 +53,15 @@ type lineList struct {
 }
 
 // An extent is the source's estimate for a whole plan.
-type extent struct{ Tables, Rows, Bytes int64 }
+type extent struct {
+	Tables, Rows, Bytes int64
+	// Sized means that some table has an estimate.
+	Sized bool
+}
 
 func extentOf(p *plan.Plan) (e extent) {
 	for _, t := range p.Tables {
-		e = extent{e.Tables + 1, e.Rows + t.Rows, e.Bytes + t.Bytes}
+		e = extent{e.Tables + 1, e.Rows + t.Rows, e.Bytes + t.Bytes, e.Sized || !t.Unsized}
 	}
 	return e
 }

@@ -122,6 +122,10 @@ var oneSided = []*Option{
 		file: size(0, func(o *job.FileOptions) *int64 { return &o.MaxUnpacked }),
 	},
 	{
+		Name: "drop-others", Group: TargetFile, Kind: Switch, Usage: "let a package, workbook or zip archive that is replaced lose the tables that are not copied",
+		file: toggle(func(o *job.FileOptions) *bool { return &o.DropOthers }),
+	},
+	{
 		Name: "compression", Group: TargetFile, Choices: job.Names(job.Compressions), Usage: "compress Parquet or text files with this `codec`: zstd, snappy, gzip or none",
 		file: word(func(o *job.FileOptions) *job.Compression { return &o.Compression }),
 	},

@@ -8,6 +8,9 @@ import (
 	"github.com/decantdb/decant/job"
 )
 
+// DropsOthers starts the caveat that names what files lose beside the plan's tables.
+const DropsOthers = "As --drop-others says, the target loses "
+
 // An Exporter plans a copy into files that have types but no SQL. Its steps are a Planner's.
 type Exporter struct{ *Planner }
 

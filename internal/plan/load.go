@@ -82,6 +82,7 @@ func (p *Planner) load(t *table) error {
 			out.Parts = append(out.Parts, part.Name)
 		}
 	}
+	out.Unsized = out.Rows <= 0 && out.Bytes == 0 && (t.src.View || p.Selection.optionsOf(t.src.Name).Query != "")
 	loaded := p.loaded(t)
 	out.Whole = out.Whole || p.numbersLines(t)
 	if t.src.Blank && len(t.columns) == 0 && (t.mode.New() || p.Dialect == nil) {

@@ -104,6 +104,8 @@ type Table struct {
 	Absent []string `json:"absent,omitempty"`
 	// After lists the target tables that must be complete first.
 	After []catalog.Name `json:"after,omitempty"`
+	// Unsized means that the source has no estimate, as for a query.
+	Unsized bool `json:"unsized,omitempty"`
 	// NullRows means, in an export, that a row may have only NULLs.
 	NullRows bool `json:"-"`
 	// Whole keeps it in one chunk.

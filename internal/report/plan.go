@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/decantdb/decant/internal/plan"
@@ -12,13 +13,9 @@ import (
 // WritePlan writes a plan for a person to review.
 func WritePlan(w io.Writer, pl *plan.Plan) error {
 	p := &page{w: w}
-	var rows, bytes int64
-	for _, t := range pl.Tables {
-		rows, bytes = rows+t.Rows, bytes+t.Bytes
-	}
 	p.grid("", "ll", [][]string{
 		{"Source", side(pl.Source)}, {"Target", side(pl.Target)},
-		{"Size", fmt.Sprintf("%s, about %s and %s", Count(int64(len(pl.Tables)), "table"), Count(rows, "row"), Size(bytes))},
+		{"Size", extent(pl)},
 	})
 	for _, t := range pl.Tables {
 		p.line("\n%s → %s%s", OneLine(t.Source.String()), OneLine(t.Target.String()), estimate(t))
@@ -46,6 +43,8 @@ func WritePlan(w io.Writer, pl *plan.Plan) error {
 	}
 	if losses := len(pl.Losses()); losses > 0 {
 		p.line("\n! marks what --strict refuses: %s.", Count(int64(losses), "item"))
+	} else if slices.ContainsFunc(pl.Caveats, func(c string) bool { return strings.HasPrefix(c, plan.DropsOthers) }) {
+		p.line("\nNothing else is lost.")
 	} else {
 		p.line("\nNothing is lost.")
 	}
@@ -64,10 +63,29 @@ func Conversions(pl *plan.Plan) (notes []plan.Note) {
 	return notes
 }
 
+// extent adds up the source's estimates, and says how many tables have none.
+func extent(pl *plan.Plan) string {
+	var rows, bytes, unsized int64
+	for _, t := range pl.Tables {
+		if rows, bytes = rows+t.Rows, bytes+t.Bytes; t.Unsized {
+			unsized++
+		}
+	}
+	sized := int64(len(pl.Tables)) - unsized
+	known := fmt.Sprintf("%s, about %s and %s", Count(sized, "table"), Count(rows, "row"), Size(bytes))
+	switch {
+	case unsized == 0:
+		return known
+	case sized == 0:
+		return Count(unsized, "table") + " of unknown size"
+	}
+	return known + ", and " + Count(unsized, "table") + " of unknown size"
+}
+
 func estimate(t *plan.Table) string {
 	reads, size := cmp.Or(t.Reads, &plan.Reads{}), Count(t.Rows, "row")+", "+Size(t.Bytes)
 	switch {
-	case reads.Query != "" || reads.From != "":
+	case t.Unsized || reads.Query != "" || reads.From != "":
 		return ""
 	case reads.Where != "":
 		return " (part of about " + size + ")"

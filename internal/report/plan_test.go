@@ -48,6 +48,19 @@ Caveats
 `)
 }
 
+func TestPlanOfUnknownSize(t *testing.T) {
+	query := &plan.Table{Unsized: true}
+	for want, tables := range map[string][]*plan.Table{
+		"Size    1 table of unknown size\n":                                    {query},
+		"Size    1 table, about 2 rows and 9 B, and 1 table of unknown size\n": {query, {Rows: 2, Bytes: 9}},
+	} {
+		var out strings.Builder
+		if err := report.WritePlan(&out, &plan.Plan{Tables: tables}); err != nil || !strings.Contains(out.String(), want) || strings.Contains(out.String(), "0 rows") {
+			t.Errorf("got %s, %v; want %s", &out, err, want)
+		}
+	}
+}
+
 func TestSQLForBatchesAndBlocks(t *testing.T) {
 	p := samplePlan()
 	p.NotCarried, p.Caveats, p.Session = nil, nil, []string{"SET a", "SET b"}

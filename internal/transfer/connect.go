@@ -72,7 +72,7 @@ func (r *run) parse() (err error) {
 	case r.options.Sink != nil:
 		r.targetAddress = *r.options.Sink
 	case r.job.Target != "":
-		r.targetAddress, err = r.parseAddress("target", r.job.Target, r.job.TargetSettings, r.job.TargetFile)
+		r.targetAddress, err = r.parseAddress("target", r.job.Target, r.job.TargetSettings, r.job.Writing())
 	case in.Dialect == nil || r.job.Only == job.OnlyData:
 		err = job.Usagef("give a target, or --dialect to plan new tables without one")
 	default:
@@ -88,6 +88,9 @@ func (r *run) parseAddress(side, text string, settings []string, file job.FileOp
 	address, err := endpoint.ParseFileAddress(text, file)
 	if err == nil && address.IsData() && len(settings) > 0 {
 		err = job.Usagef("--%s-set is for a database, and %s is none", side, address)
+	}
+	if err != nil && side == "target" {
+		err = r.forTarget(err)
 	}
 	if err != nil {
 		return address, fmt.Errorf("%s: %w", side, err)

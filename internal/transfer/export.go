@@ -37,7 +37,7 @@ func (r *run) openSink(ctx context.Context) (err error) {
 		return job.Usagef("--before, --after-schema, --after and --target-set need a database as the target")
 	}
 	if r.sink, err = r.targetAddress.OpenSink(ctx); err != nil {
-		return onSide("target", r.targetAddress, err)
+		return r.onTarget(err)
 	}
 	r.layout = r.sink.Layout()
 	switch {
@@ -98,7 +98,7 @@ func (r *run) startExport() (err error) {
 func (r *run) checkOccupied(ctx context.Context) (err error) {
 	mode := r.job.IfExists
 	if r.occupied, err = r.sink.Occupied(ctx, mode); err != nil {
-		return onSide("target", r.targetAddress, err)
+		return r.onTarget(err)
 	}
 	if r.occupied && (mode == "" || mode == job.Fail) {
 		return &plan.RefusedError{Exists: r.layout.Typing != nil, Reason: fmt.Sprintf("the target %s exists; nothing was written. Choose what becomes of it with --if-exists replace or skip%s",
@@ -185,7 +185,7 @@ func (r *run) writeFiles(ctx context.Context, again bool) (err error) {
 		Tables: r.plan.Exported(), Catalog: r.plan.Archive, Dialect: r.dialect, Statements: r.plan.Statements,
 	})
 	if err != nil {
-		return onSide("target", r.targetAddress, err)
+		return r.onTarget(err)
 	}
 	if err := r.loadAll(ctx); err != nil {
 		return err
@@ -197,8 +197,12 @@ func (r *run) writeFiles(ctx context.Context, again bool) (err error) {
 		return err
 	}
 	return r.step(ctx, event.Event{Section: event.After, Step: "Publish files", Object: r.targetAddress.String()}, func() (int, error) {
+		// The target may have gained something since the plan was made.
+		if _, err := r.checkOthers(ctx, r.plan); err != nil {
+			return 0, err
+		}
 		if err := r.output.Commit(ctx, r.amendments); err != nil {
-			return 0, onSide("target", r.targetAddress, err)
+			return 0, r.onTarget(err)
 		}
 		if warner, ok := r.output.(endpoint.Warner); ok {
 			for _, warning := range warner.Warnings() {
@@ -252,6 +256,9 @@ func (r *run) stopExport(ctx context.Context, err error) error {
 // writePiece is put for a target of files.
 func (a *attempt) writePiece(ctx context.Context, s *stream) (o outcome, err error) {
 	o.written, err = a.output.Write(ctx, a.position(s.table), a.unit.piece, s)
+	if err != nil && !errors.Is(err, s.err) {
+		err = a.forTarget(err)
+	}
 	a.amend(s.table, s.converter.Relaxed())
 	return o, err
 }
@@ -288,7 +295,7 @@ func (r *run) verifyFiles(ctx context.Context) (stored endpoint.Snapshot, err er
 		return nil, err
 	}
 	if stored, err = r.sink.Stored(ctx, r.plan.Exported(), r.jobs); err != nil {
-		return nil, onSide("target", r.targetAddress, err)
+		return nil, r.onTarget(err)
 	}
 	r.plan.CompareWith(stored.Catalog(), r.job.IfExists)
 	return stored, nil

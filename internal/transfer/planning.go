@@ -152,10 +152,14 @@ func (r *run) design(ctx context.Context) error {
 	if p == nil {
 		return err
 	}
+	dropped, refused := r.checkOthers(ctx, p)
+	if refused != nil {
+		return refused
+	}
 	if r.setPlan(p); r.sink != nil {
 		r.fitToSink(p)
 	}
-	p.Source.Address, p.Caveats = r.sourceAddress.String(), slices.Concat(p.Caveats, r.snapshot.Caveats(), r.caveats)
+	p.Source.Address, p.Caveats = r.sourceAddress.String(), slices.Concat(p.Caveats, r.snapshot.Caveats(), r.caveats, dropped)
 	if r.job.Target != "" {
 		p.Target.Address = r.targetAddress.String()
 	}

@@ -54,6 +54,8 @@ func (o *options) openFile(ctx context.Context, object store.Object) (*File, err
 	s := &Scanner{ctx: ctx, file: f, source: decoded, next: f.data}
 	if err := s.fill(); err != nil {
 		return nil, err
+	} else if len(s.buffer) == 0 && !errors.Is(s.failure, io.EOF) {
+		return nil, s.failure
 	}
 	if f.lineBreak = []byte{'\n'}; !bytes.Contains(s.buffer, f.lineBreak) && bytes.ContainsRune(s.buffer[:max(len(s.buffer)-1, 0)], '\r') {
 		f.lineBreak[0] = '\r'

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
+
+	"github.com/decantdb/decant/file/store"
 )
 
 // undecoded, which is in no UTF-8, stands before the two hexadecimal digits of a byte that does not decode.
@@ -19,7 +21,10 @@ const undecoded = 0xfe
 // that are not UTF-8, and Legible spells them. It also returns the encoding that the file is read in.
 func NewLenientReader(r io.Reader, e Encoding) (io.Reader, Encoding) {
 	raw := bufio.NewReader(sticky{r, new(error)})
-	head, _ := raw.Peek(markedUTF8.MarkSize()) // the error comes again
+	head, _ := raw.Peek(store.MagicSize) // the error comes again
+	if err := store.Misnamed(head); err != nil {
+		return sticky{r, &err}, e
+	}
 	e = e.of(head)
 	_, _ = raw.Discard(e.MarkSize()) // it has been peeked at
 	if e.codec == nil {

@@ -3,6 +3,7 @@ package text
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
+
+	"github.com/decantdb/decant/file/store"
 )
 
 // A DecodeError is bytes that are no text in a file's encoding.
@@ -38,13 +41,15 @@ type Reader struct {
 // NewReader reads a file from its start, in the encoding of its byte order mark, or else in e.
 func NewReader(r io.Reader, e Encoding) *Reader {
 	raw := bufio.NewReader(r)
-	head, err := raw.Peek(markedUTF8.MarkSize())
+	head, err := raw.Peek(store.MagicSize)
+	misnamed := store.Misnamed(head)
 	e = e.of(head)
 	_, _ = raw.Discard(e.MarkSize()) // it has been peeked at
 	reader := &Reader{encoding: e, text: raw, line: 1}
 	if !errors.Is(err, io.EOF) {
 		reader.err = err
 	}
+	reader.err = cmp.Or(reader.err, misnamed)
 	if e.codec != nil {
 		reader.text = transform.NewReader(raw, strict{e.codec.NewDecoder(), e.codec.NewEncoder()})
 	}

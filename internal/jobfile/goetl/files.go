@@ -179,6 +179,11 @@ func (t *translation) pair(copies []*job.Copy, files []place) []*job.Copy {
 	}
 	for i, c := range copies {
 		c.Target, c.TargetFile, c.IfExists, c.PerTable[0].TargetColumns = files[i].path, files[i].options, job.Replace, header
+		// go-etl writes a workbook or an archive anew, whatever it held.
+		c.TargetFile.DropOthers = t.writer.format != "csv" || isZip(c.Target)
+		if c.TargetFile.Compression != "" {
+			c.Conventions = job.GoETL
+		}
 		if c.PerTable[0].Flags() == nil {
 			c.PerTable = nil
 		}
