@@ -83,6 +83,12 @@ func AppendDecimal(dst, text []byte) ([]byte, error) {
 
 // appendShifted appends whole.fraction with the point moved right by exponent.
 func appendShifted(dst, whole, fraction []byte, exponent int) []byte {
+	if exponent == 0 && (len(whole) == 1 || len(whole) > 1 && whole[0] != '0') {
+		if dst = append(dst, whole...); len(fraction) > 0 {
+			dst = append(append(dst, '.'), fraction...)
+		}
+		return dst
+	}
 	count, point := len(whole)+len(fraction), len(whole)+exponent
 	digit := func(i int) byte {
 		switch {

@@ -3,6 +3,7 @@ package value_test
 import (
 	"math"
 	"math/big"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -65,6 +66,18 @@ func TestFloatsReadBackBitForBit(t *testing.T) {
 		for width, v := range map[int]float64{64: rapid.Float64().Draw(t, "double"), 32: float64(rapid.Float32().Draw(t, "single"))} {
 			if got, err := value.ParseFloat(value.AppendFloat(nil, v, width), width); err != nil || math.Float64bits(got) != math.Float64bits(v) {
 				t.Fatalf("%v came back as %v, %v", v, got, err)
+			}
+		}
+	})
+}
+
+func TestFloatsHaveTheirShortestText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		amount := float64(rapid.Int64Range(-1e15+1, 1e15-1).Draw(t, "digits")) / math.Pow10(rapid.IntRange(0, 6).Draw(t, "places"))
+		for _, v := range []float64{amount, math.Nextafter(amount, 0), math.Nextafter(amount, 2*amount)} {
+			want := strconv.FormatFloat(v, 'f', -1, 64)
+			if got := string(value.AppendFloat(nil, v, 64)); got != want && math.Abs(v) >= 1e-4 {
+				t.Fatalf("got %s, want %s", got, want)
 			}
 		}
 	})

@@ -153,6 +153,13 @@ func ParseMoment(text []byte) (Moment, error) {
 
 // ParseFineMoment is ParseMoment for seconds with up to nine digits.
 func ParseFineMoment(text []byte) (Moment, error) {
+	if days, clock, ok := ParseISO(text); ok {
+		return Moment{Days: days, Clock: clock, HasClock: len(text) > isoDate}, nil
+	}
+	return scanMoment(text)
+}
+
+func scanMoment(text []byte) (Moment, error) {
 	switch string(text) {
 	case "infinity":
 		return Moment{Days: batch.DateFuture}, nil

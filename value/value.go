@@ -79,11 +79,25 @@ func AppendFloat(dst []byte, v float64, width int) []byte {
 		return append(dst, "Infinity"...)
 	case math.IsInf(v, -1):
 		return append(dst, "-Infinity"...)
+	case width == 64 && size >= 1e-4 && size < 1e11 && float64(int64(size*1e4+0.5))/1e4 == size:
+		return appendShort(dst, v < 0, uint64(size*1e4+0.5))
 	case size == 0 || size >= 1e-4 && size < 1e15:
 		return strconv.AppendFloat(dst, v, 'f', -1, width)
 	default:
 		return strconv.AppendFloat(dst, v, 'g', -1, width)
 	}
+}
+
+// appendShort appends ten-thousandths of up to 15 digits, as most amounts are. No two such numbers
+// are the same float, so there is no shorter text to search for.
+func appendShort(dst []byte, negative bool, n uint64) []byte {
+	if negative {
+		dst = append(dst, '-')
+	}
+	if dst = strconv.AppendUint(dst, n/1e4, 10); n%1e4 == 0 {
+		return dst
+	}
+	return TrimZeros(appendPair(appendPair(append(dst, '.'), int64(n%1e4/100)), int64(n%100)))
 }
 
 // A Parser appends to c the value that text stands for. It reads canonical text

@@ -25,9 +25,6 @@ const maxSpellings = 100_000
 
 // respelled reports whether an earlier cell had the same value as other text, which is another key in the source.
 func (p *Profiler) respelled(text []byte) bool {
-	if p.cells.spellings == nil {
-		return false
-	}
 	t := p.declared
 	if t.Dated() {
 		t = catalog.Type{Kind: catalog.Instant}
@@ -38,6 +35,30 @@ func (p *Profiler) respelled(text []byte) bool {
 		p.cells.spellings[meaning] = string(text)
 	}
 	return seen && earlier != string(text)
+}
+
+// addCells looks only at the least and the greatest of the integers: what holds for both holds for those between.
+func (p *Profiler) addCells(c *batch.Column) {
+	var least, greatest batch.Cell
+	for i := range c.Len() {
+		if c.IsNull(i) {
+			continue
+		}
+		switch cell := c.Cell(i); {
+		case cell.Class() != batch.ClassInt:
+			p.addCell(cell)
+		case least == nil:
+			least, greatest = cell, cell
+		case cell.Int() < least.Int():
+			least = cell
+		case cell.Int() > greatest.Int():
+			greatest = cell
+		}
+	}
+	if least != nil {
+		p.addCell(least)
+		p.addCell(greatest)
+	}
 }
 
 func (p *Profiler) addCell(cell batch.Cell) {
@@ -52,21 +73,30 @@ func (p *Profiler) addCell(cell batch.Cell) {
 	default:
 		s.ints, s.floats = s.ints || cell.Class() == batch.ClassInt, s.floats || cell.Class() == batch.ClassFloat
 		p.scratch = value.AppendCell(p.scratch[:0], cell)
-		text = p.scratch
-		s.number, _ = value.AppendDecimal(s.number[:0], text) // the text of a number always reads
-		p.addDecimal(s.number)
+		if text = p.scratch; bytes.IndexByte(text, 'e') < 0 {
+			p.addDecimal(text)
+		} else {
+			s.number, _ = value.AppendDecimal(s.number[:0], text) // the text of a number always reads
+			p.addDecimal(s.number)
+		}
 		if p.found.Width < 64 {
 			p.found.Width = max(p.found.Width, widthOf(cell, text))
 		}
 	}
 	p.measure(text, true)
 	// fits takes notes, which must not depend on the order of the rows.
-	p.misfit = !p.fits(cell.Class(), text) || p.misfit || p.respelled(text)
+	p.misfit = !p.fits(cell.Class(), text) || p.misfit || s.spellings != nil && p.respelled(text)
 }
+
+// narrowDigits is the most digits that any decimal keeps as a float of 32 bits.
+const narrowDigits = 6
 
 // widthOf returns the size of the smallest type of its class that keeps a number.
 func widthOf(cell batch.Cell, text []byte) int {
 	if cell.Class() == batch.ClassFloat {
+		if len(text) <= narrowDigits && bytes.IndexByte(text, 'e') < 0 {
+			return 32
+		}
 		if _, err := value.ParseFloat(text, 32); err == nil {
 			return 32
 		}

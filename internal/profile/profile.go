@@ -49,11 +49,13 @@ func (p *Profiler) Add(c *batch.Column) {
 	}
 	nanos := c.Type.Nanos()
 	p.found.Nulls = p.found.Nulls || c.Nulls() > len(c.Flaws)
+	if c.Type.Kind == catalog.Dynamic {
+		p.addCells(c)
+		return
+	}
 	for i := range c.Len() {
 		switch {
 		case c.IsNull(i):
-		case c.Type.Kind == catalog.Dynamic:
-			p.addCell(c.Cell(i))
 		case c.Type.Kind == catalog.Int:
 			v := c.Int64(i)
 			p.misfit = p.misfit || v != 0 && v != 1
@@ -132,7 +134,7 @@ func (p *Profiler) addDecimal(number []byte) {
 	}
 	_, whole, fraction := value.SplitDecimal(number)
 	p.found.Whole = max(p.found.Whole, len(whole))
-	p.found.Fraction = max(p.found.Fraction, len(bytes.TrimRight(fraction, "0")))
+	p.found.Fraction = max(p.found.Fraction, len(value.TrimZeros(fraction)))
 }
 
 // Result says what the values so far are like.

@@ -1,67 +1,21 @@
 package notation
 
 import (
+	"time"
+
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/value"
 )
 
-// Most dates are spelled as 2025-12-31, alone or with 23:59:59.999999. These are fast ways to read just those.
-
-const isoDate, isoClock = len("2025-12-31"), len(" 23:59:59")
-
-// parseISO returns the days since 1970 and the microseconds since midnight.
-func parseISO(cell []byte) (days int32, clock int64, ok bool) {
-	if len(cell) < isoDate || cell[4] != '-' || cell[7] != '-' {
-		return 0, 0, false
-	}
-	century, year, month, day := pair(cell[0], cell[1]), pair(cell[2], cell[3]), pair(cell[5], cell[6]), pair(cell[8], cell[9])
-	if century|year|month|day < 0 {
-		return 0, 0, false
-	}
-	if days, ok = value.Days(century*100+year, month, day); ok && len(cell) > isoDate {
-		clock, ok = parseISOClock(cell[isoDate:])
-	}
-	return days, clock, ok
-}
-
-func parseISOClock(text []byte) (micros int64, ok bool) {
-	if len(text) < isoClock || text[0] != ' ' && text[0] != 'T' || text[3] != ':' || text[6] != ':' {
-		return 0, false
-	}
-	hour, minute, second := pair(text[1], text[2]), pair(text[4], text[5]), pair(text[7], text[8])
-	micros, ok = int64((hour*60+minute)*60+second)*value.Second, uint(hour) < 24 && uint(minute) < 60 && uint(second) < 60
-	if len(text) == isoClock {
-		return micros, ok
-	}
-	fraction := text[isoClock+1:]
-	if text[isoClock] != '.' || len(fraction) == 0 || len(fraction) > len(microUnits) {
-		return 0, false
-	}
-	for i, b := range fraction {
-		micros, ok = micros+int64(b-'0')*microUnits[i], ok && b-'0' <= 9
-	}
-	return micros, ok
-}
-
-var microUnits = [...]int64{100_000, 10_000, 1000, 100, 10, 1}
-
-// pair is the number of two digits, or -1.
-func pair(tens, ones byte) int {
-	if tens-'0' > 9 || ones-'0' > 9 {
-		return -1
-	}
-	return int(tens-'0')*10 + int(ones-'0')
-}
-
 func (d *dateFacts) addISO(cell []byte) bool {
-	_, clock, ok := parseISO(cell)
+	_, clock, ok := value.ParseISO(cell)
 	switch {
 	case !ok:
 		return false
 	case clock%value.Second != 0:
 		d.seen |= withClock | withFraction
-	case len(cell) > isoDate:
+	case len(cell) > len(time.DateOnly):
 		d.seen |= withClock
 	}
 	d.seen |= calendar | withoutOffset
@@ -72,7 +26,7 @@ func (d *dateFacts) addISO(cell []byte) bool {
 func isoParser(kind catalog.Kind, other value.Parser) value.Parser {
 	if kind == catalog.Date {
 		return func(c *batch.Column, cell []byte) error {
-			if days, clock, ok := parseISO(cell); ok && clock == 0 {
+			if days, clock, ok := value.ParseISO(cell); ok && clock == 0 {
 				c.AppendInt32(days)
 				return nil
 			}
@@ -80,7 +34,7 @@ func isoParser(kind catalog.Kind, other value.Parser) value.Parser {
 		}
 	}
 	return func(c *batch.Column, cell []byte) error {
-		if days, clock, ok := parseISO(cell); ok {
+		if days, clock, ok := value.ParseISO(cell); ok {
 			c.AppendInt64(int64(days)*value.Day + clock)
 			return nil
 		}
