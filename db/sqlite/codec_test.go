@@ -13,9 +13,10 @@ import (
 	"github.com/decantdb/decant/dialect"
 )
 
-// SQLite has no wire, so both include its own work on a database in memory.
+// SQLite has no wire, so decode and encode include its own work on a database in memory.
 var codecs = batchtest.Codecs{
 	"decode": decodeSample,
+	"pages":  decodePages,
 	"encode": func(t testing.TB) func() error {
 		_, fill := sampleTable(t)
 		return fill
@@ -61,6 +62,8 @@ func sampleTable(t testing.TB) (c *conn, fill func() error) {
 	}
 }
 
+const selectSample = "SELECT id, quantity, iif(paid, 'true', 'false') AS paid, weight, price, note, digest, due, placed, token, details FROM sample"
+
 func decodeSample(t testing.TB) func() error {
 	c, fill := sampleTable(t)
 	if err := fill(); err != nil {
@@ -70,8 +73,7 @@ func decodeSample(t testing.TB) func() error {
 	for i := range fields {
 		fields[i].Type = catalog.Type{Kind: catalog.Dynamic}
 	}
-	r := &reader{conn: c, batch: batch.New(fields),
-		statement: prepared(t, c, "SELECT id, quantity, iif(paid, 'true', 'false'), weight, price, note, digest, due, placed, token, details FROM sample")}
+	r := &reader{ctx: t.Context(), conn: c, batch: batch.New(fields), statement: prepared(t, c, selectSample)}
 	return batchtest.Decoder(t, func() (*batch.Batch, error) {
 		defer c.watch(t.Context())()
 		r.ended = false

@@ -14,11 +14,17 @@ import (
 // settle in the memory that a big value has left, so that the next one needs new memory.
 const bigRow = 256 << 10
 
+// numberSize is what a number counts towards the size of its row.
+const numberSize = 8
+
 type reader struct {
-	snapshot  *snapshot
-	conn      *conn
-	unwatch   func()
+	ctx      context.Context
+	snapshot *snapshot
+	conn     *conn
+	unwatch  func()
+	// statement gives all the rows, or with pages the one that is asked for.
 	statement *sqlite3.Stmt
+	pages     *pageScan
 	batch     *batch.Batch
 	ended     bool
 }
@@ -29,40 +35,69 @@ func (s *snapshot) Read(ctx context.Context, request endpoint.ReadRequest) (endp
 	if err != nil {
 		return nil, err
 	}
-	statement, err := c.prepareQuery(selectSQL(request))
+	r := &reader{ctx: ctx, snapshot: s, conn: c, batch: request.NewBatch()}
+	if r.pages, err = s.newPageScan(c, &request); err == nil && r.pages != nil {
+		r.statement, _, err = c.db.Prepare(selectSQL(request))
+		err = explain(err)
+	} else if err == nil {
+		r.statement, err = c.prepareQuery(selectSQL(request))
+	}
 	if err != nil {
 		s.Put(c)
 		return nil, err
 	}
-	return &reader{snapshot: s, conn: c, unwatch: c.watch(ctx), statement: statement, batch: request.NewBatch()}, nil
+	r.unwatch = c.watch(ctx)
+	return r, nil
 }
 
 func (r *reader) Next() (*batch.Batch, error) {
-	b := r.batch
-	b.Reset()
-	for !r.ended && !b.Full() {
-		if r.ended = !r.statement.Step(); r.ended {
-			break
+	r.batch.Reset()
+	err := r.ctx.Err()
+	switch {
+	case err != nil || r.ended:
+	case r.pages != nil:
+		err = r.fillFromPages()
+	default:
+		err = r.fill()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.batch.Len() == 0 {
+		return nil, io.EOF
+	}
+	return r.batch, nil
+}
+
+// fill appends rows until the batch is full or they have ended.
+func (r *reader) fill() error {
+	for !r.ended && !r.batch.Full() {
+		found, err := r.step()
+		if r.ended = !found; err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// step appends the statement's next row, if it has one.
+func (r *reader) step() (found bool, _ error) {
+	if found = r.statement.Step(); found {
 		size := 0
-		for i, c := range b.Columns {
+		for i, c := range r.batch.Columns {
 			if size += r.appendCell(c, i, endpoint.MaxRowBytes-size); size > endpoint.MaxRowBytes {
-				return nil, endpoint.ErrRowTooBig
+				return false, endpoint.ErrRowTooBig
 			}
 		}
-		// A value that could not be fetched reads as empty, and says so only here.
-		r.ended = r.statement.Err() != nil
-		if b.EndRow(size); size > bigRow {
+		if r.batch.EndRow(size); size > bigRow {
 			_ = r.conn.db.ReleaseMemory() // it cannot fail
 		}
 	}
+	// A value that could not be fetched reads as empty, and says so only here.
 	if err := r.statement.Err(); err != nil {
-		return nil, r.conn.explain(err)
+		return false, r.conn.explain(err)
 	}
-	if b.Len() == 0 {
-		return nil, io.EOF
-	}
-	return b, nil
+	return found, nil
 }
 
 // appendCell only measures a string that is longer than room.
@@ -70,10 +105,10 @@ func (r *reader) appendCell(c *batch.Column, i, room int) (size int) {
 	switch s := r.statement; s.ColumnType(i) {
 	case sqlite3.INTEGER:
 		c.AppendIntCell(s.ColumnInt64(i))
-		return 8
+		return numberSize
 	case sqlite3.FLOAT:
 		c.AppendFloatCell(s.ColumnFloat(i))
-		return 8
+		return numberSize
 	case sqlite3.TEXT:
 		text := s.ColumnRawText(i)
 		if len(text) <= room {

@@ -47,7 +47,10 @@ func (s *source) Relations(ctx context.Context, schemas []string) ([]endpoint.Re
 	return s.relations(ctx)
 }
 
-type snapshot struct{ pool.Snapshot[*conn] }
+type snapshot struct {
+	pool.Snapshot[*conn]
+	layouts map[string]*layout
+}
 
 var _ endpoint.Splitter = (*snapshot)(nil)
 
@@ -91,6 +94,9 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 		return nil, err
 	}
 	if snap.Listed, err = conns[0].relations(ctx); err != nil {
+		return nil, err
+	}
+	if snap.layouts, err = conns[0].layouts(ctx, snap.Described); err != nil {
 		return nil, err
 	}
 	snap.Fixed = pool.NewFixed(conns)
