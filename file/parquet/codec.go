@@ -23,8 +23,8 @@ var codecs = map[job.Compression]compress.Compression{
 // All files share one encoder and one decoder, which keep a state for each core. Their options are valid.
 var (
 	zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
-		// Each page has a checksum of its own.
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20))
+		// Each page has a checksum of its own. At this level, bytes without repeats would otherwise stay as they are.
+		e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<20), zstd.WithAllLitEntropyCompression(true))
 		return e
 	})
 	zstdDecoder = sync.OnceValue(func() *zstd.Decoder {

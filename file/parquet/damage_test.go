@@ -67,7 +67,7 @@ func TestLimits(t *testing.T) {
 
 	fields := []batch.Field{field("v", textType)}
 	hugePage := written(job.FileOptions{Compression: job.Uncompressed}, fields, []string{strings.Repeat("x", 100)})
-	copy(hugePage[len(magic):], appendHeader(nil, 1, maxPageBytes+1, []byte("x")))
+	copy(hugePage[len(magic):], appendDataHeader(nil, 1, pq.Encodings.Plain, maxPageBytes+1, []byte("x")))
 
 	for want, data := range map[string][]byte{
 		"100 levels":    foreign(deep, []leafData{{values: []int32{1}}}),

@@ -66,9 +66,14 @@ func parseHeader(data []byte) (h header, size int, _ error) {
 	return h, len(data) - len(t.rest), t.err
 }
 
-// appendHeader appends the header of a dataPage in the PLAIN encoding.
-func appendHeader(dst []byte, values, size int, packed []byte) []byte {
+func appendDataHeader(dst []byte, values int, encoding pq.Encoding, size int, packed []byte) []byte {
 	dst = appendInt32Fields(dst, dataPage, int32(size), int32(len(packed)), int32(crc32.ChecksumIEEE(packed)))
-	dst = appendInt32Fields(append(dst, 1<<4|thriftStruct), int32(values), int32(pq.Encodings.Plain), int32(pq.Encodings.RLE), int32(pq.Encodings.RLE))
+	dst = appendInt32Fields(append(dst, 1<<4|thriftStruct), int32(values), int32(encoding), int32(pq.Encodings.RLE), int32(pq.Encodings.RLE))
+	return append(dst, 0, 0)
+}
+
+func appendDictionaryHeader(dst []byte, entries, size int, packed []byte) []byte {
+	dst = appendInt32Fields(dst, dictionaryPage, int32(size), int32(len(packed)), int32(crc32.ChecksumIEEE(packed)))
+	dst = appendInt32Fields(append(dst, 3<<4|thriftStruct), int32(entries), int32(pq.Encodings.Plain))
 	return append(dst, 0, 0)
 }

@@ -24,6 +24,8 @@ const (
 	// A page is sealed when it has pageBytes, and all are when they have openBytes together.
 	pageBytes = 128 << 10
 	openBytes = 2 << 20
+	// A column's dictionary has up to dictionaryBytes, and all have dictionariesBytes together.
+	dictionaryBytes, dictionariesBytes = 256 << 10, 4 << 20
 	// A row group ends with the first of these: its size in the file, which is what a writer holds back, its size unpacked, and its rows.
 	groupBytes, groupUnpacked, groupRows = 8 << 20, 128 << 20, 1 << 20
 
@@ -43,12 +45,11 @@ type writer struct {
 	columns []*columnWriter
 	// order gives each column's position in the batches.
 	order []int
-	scratch
 
 	// offset is the size of the row groups that have been written. rows are those of the next.
 	offset       int64
 	groups, rows int
-	// fixedBytes is the most that the footer takes without row groups, and groupOverhead what one adds, with a page for each column.
+	// fixedBytes is the most that the footer takes without row groups, and groupOverhead what one adds, with a page and a dictionary for each column.
 	fixedBytes, groupOverhead int64
 	// err makes sure that a file which lacks something gets no footer.
 	err error
@@ -85,8 +86,9 @@ func (w *writer) start(fields []batch.Field) error {
 		if f.Type.Kind == catalog.Dynamic || f.Type.Kind == catalog.Raw {
 			return fmt.Errorf("column %q: Parquet has no type for %s cells", f.Name, f.Type.Kind)
 		}
-		nodes, w.columns, w.order = append(nodes, nodeOf(f)), append(w.columns, newColumnWriter(f)), append(w.order, i)
-		w.fixedBytes, w.groupOverhead = w.fixedBytes+int64(len(f.Name))+64, w.groupOverhead+int64(len(f.Name))+192
+		column := newColumnWriter(f, w.codec, min(dictionaryBytes, dictionariesBytes/len(fields)))
+		nodes, w.columns, w.order = append(nodes, nodeOf(f)), append(w.columns, column), append(w.order, i)
+		w.fixedBytes, w.groupOverhead = w.fixedBytes+int64(len(f.Name))+64, w.groupOverhead+int64(len(f.Name))+288
 	}
 	root, err := schema.NewGroupNode("schema", pq.Repetitions.Required, nodes, -1)
 	if err != nil {
@@ -109,9 +111,9 @@ func (w *writer) emit(data []byte) error {
 func (w *writer) Write(b *batch.Batch, from int) (int, error) {
 	for from < b.Len() && w.err == nil {
 		to := w.fitting(b, from)
-		if open, _, _ := w.held(); to == from && open > 0 {
+		if open, packing, _ := w.held(); to == from && open+packing > 0 {
 			// Only compression tells how much room is left. A last sliver is not worth more pages.
-			if w.err = w.sealAll(); w.room() > w.options.MaxFileSize/64 {
+			if w.err = w.packAll(); w.room() > w.options.MaxFileSize/64 {
 				to = w.fitting(b, from)
 			}
 		}
@@ -124,12 +126,12 @@ func (w *writer) Write(b *batch.Batch, from int) (int, error) {
 	return from, w.err
 }
 
-// held returns the size of the open pages, and that of the sealed ones in the file and unpacked.
-func (w *writer) held() (open, packed, unpacked int64) {
+// held returns the sizes of the pages that are open, that are being packed, and that are packed.
+func (w *writer) held() (open, packing int64, done sizes) {
 	for _, c := range w.columns {
-		open, packed, unpacked = open+int64(c.open()), packed+c.packedSize, unpacked+c.size
+		open, packing, done = open+int64(c.size()), packing+int64(c.packing), sizes{done.unpacked + c.held.unpacked, done.packed + c.held.packed}
 	}
-	return open, packed, unpacked
+	return open, packing, done
 }
 
 // room is what MaxFileSize leaves for more rows, if the open pages do not shrink.
@@ -137,8 +139,8 @@ func (w *writer) room() int64 {
 	if w.options.MaxFileSize <= 0 {
 		return math.MaxInt64
 	}
-	open, packed, _ := w.held()
-	return w.options.MaxFileSize - w.offset - open - packed - w.fixedBytes - int64(w.groups+1)*w.groupOverhead
+	open, packing, done := w.held()
+	return w.options.MaxFileSize - w.offset - open - packing - done.packed - w.fixedBytes - int64(w.groups+1)*w.groupOverhead
 }
 
 // fitting returns the end of the rows for which there is room.
@@ -168,48 +170,56 @@ func (w *writer) fitting(b *batch.Batch, from int) int {
 func (w *writer) add(b *batch.Batch, order []int, from, to int) error {
 	for i, c := range w.columns {
 		err := c.add(b.Columns[order[i]], from, to)
-		if err == nil && c.open() >= pageBytes {
-			err = c.seal(w.codec, &w.scratch)
+		if err == nil && c.size() >= pageBytes {
+			err = c.seal()
 		}
 		if err != nil {
 			return fmt.Errorf("column %q: %w", c.name, err)
 		}
 	}
 	w.rows += to - from
-	switch open, packed, unpacked := w.held(); {
-	case packed >= groupBytes || unpacked >= groupUnpacked || w.rows >= groupRows:
+	switch open, _, done := w.held(); {
+	case done.packed >= groupBytes || done.unpacked >= groupUnpacked || w.rows >= groupRows:
 		return w.endGroup()
 	case open >= openBytes:
-		return w.sealAll()
+		return w.each((*columnWriter).seal)
 	}
 	return nil
 }
 
-func (w *writer) sealAll() error {
+func (w *writer) each(do func(*columnWriter) error) error {
 	for _, c := range w.columns {
-		if err := c.seal(w.codec, &w.scratch); err != nil {
+		if err := do(c); err != nil {
 			return fmt.Errorf("column %q: %w", c.name, err)
 		}
 	}
 	return nil
 }
 
+func (w *writer) packAll() error {
+	if err := w.each((*columnWriter).seal); err != nil {
+		return err
+	}
+	return w.each((*columnWriter).wait)
+}
+
 func (w *writer) endGroup() error {
-	if err := w.sealAll(); err != nil || w.rows == 0 {
+	if err := w.packAll(); err != nil || w.rows == 0 {
 		return err
 	}
 	group := w.footer.AppendRowGroup()
 	group.SetNumRows(w.rows)
 	for _, c := range w.columns {
-		if err := c.describe(group.NextColumnChunk(), w.offset); err != nil {
+		if err := c.chunk.finish(group.NextColumnChunk(), w.offset); err != nil {
 			return err
 		}
-		for _, piece := range c.pieces {
+		for _, piece := range c.chunk.pieces {
 			if err := w.emit(piece); err != nil {
 				return err
 			}
 		}
-		c.reset()
+		c.chunk.reset()
+		c.held = sizes{}
 	}
 	w.groups, w.rows = w.groups+1, 0
 	return group.Finish(0, int16(min(w.groups-1, math.MaxInt16)))
