@@ -63,6 +63,8 @@ const (
 	Triggers Part = "triggers"
 	// IdentityValues left out lets the target number the rows anew.
 	IdentityValues Part = "identity-values"
+	// Statistics are those that the target gathers for its query planner once the rows are in.
+	Statistics Part = "statistics"
 )
 
 // Consistency says whether all tables must come from one point in time.
@@ -113,7 +115,7 @@ var (
 	AllConventions = []Conventions{OwnConventions, Pgloader, GoETL}
 	Collations     = []Collation{CollationExact, CollationInsensitive}
 	Halves         = []Only{OnlySchema, OnlyData}
-	Parts          = []Part{Indexes, Keys, ForeignKeys, Checks, Comments, Sequences, Counters, Views, Routines, Triggers, IdentityValues}
+	Parts          = []Part{Indexes, Keys, ForeignKeys, Checks, Comments, Sequences, Counters, Views, Routines, Triggers, IdentityValues, Statistics}
 	Modes          = []IfExists{Fail, Replace, Truncate, Append, Upsert, InsertNew, Skip}
 	OnErrors       = []OnError{Stop, Reject}
 	Consistencies  = []Consistency{ConsistencySnapshot, ConsistencyNone}

@@ -53,6 +53,7 @@ type app struct {
 
 // Main runs the command line of this process, and returns its exit code.
 func Main() int {
+	paceCollector(struct{}{})
 	// A reader that goes away, such as head, must not end a copy half-way.
 	signal.Ignore(syscall.SIGPIPE)
 	stoppers := []os.Signal{os.Interrupt, syscall.SIGTERM}

@@ -6,9 +6,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"time"
+
+	stream "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/internal/plan"
@@ -87,9 +91,10 @@ func (h *Header) Claims(wanted func(catalog.Name) bool) bool {
 func (h *Header) Pack() []byte {
 	var packed bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
-	// A buffer takes all that is written to it.
-	_, _ = w.Write(encode(h))
-	_ = w.Close()
+	// The JSON of thousands of tables is better not held in one piece.
+	if err := errors.Join(stream.MarshalWrite(w, h, jsonv1.DefaultOptionsV1()), w.Close()); err != nil {
+		panic(err) // it is plain data, and a buffer takes all
+	}
 	return packed.Bytes()
 }
 

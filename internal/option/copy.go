@@ -124,7 +124,7 @@ var general = []*Option{
 		field: word(func(j *job.Copy) *job.Only { return &j.Only }),
 	},
 	{
-		Name: "without", Repeats: true, Choices: job.Names(job.Parts), Usage: "leave out these `parts`: indexes, keys, foreign-keys, checks, comments, sequences,\ncounters, views, routines, triggers, identity-values",
+		Name: "without", Repeats: true, Choices: job.Names(job.Parts), Usage: "leave out these `parts`: indexes, keys, foreign-keys, checks, comments, sequences,\ncounters, views, routines, triggers, identity-values, statistics",
 		field: without,
 	},
 	{

@@ -55,7 +55,7 @@ func (p *Exporter) archiveTable(t *table) *catalog.Table {
 	out := *t.src
 	out.Name, out.View, out.Nameless, out.RowID, out.Columns, out.Indexes, out.Checks, out.ForeignKeys = t.dst.Name, false, false, "", nil, nil, nil, nil
 	out.Excerpt, out.Once = nil, false
-	if out.Parents = nil; len(p.Job.Without) > 0 {
+	if out.Parents = nil; slices.ContainsFunc(p.Job.Without, func(part job.Part) bool { return part != job.Statistics }) {
 		out.Definition = ""
 	}
 	for _, name := range t.src.Parents {

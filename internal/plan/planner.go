@@ -333,6 +333,9 @@ func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 	if err := p.designRefill(); err != nil {
 		return nil, err
 	}
+	if p.Job.Omits(job.Statistics) {
+		p.plan.Statements = slices.DeleteFunc(p.plan.Statements, func(s endpoint.Statement) bool { return s.Step == dialect.StepStatistics })
+	}
 	for _, t := range p.tables {
 		if t.mode == skip {
 			continue
@@ -351,6 +354,10 @@ func (p *Planner) Finish(answers [][]*catalog.Profile) (*Plan, error) {
 		p.finishScripted()
 	} else if err := p.checkAtomic(); err != nil {
 		return nil, err
+	}
+	// The planner lives as long as the run, and this is most of its memory.
+	for _, t := range p.tables {
+		t.columns, t.byName, t.key = nil, nil, nil
 	}
 	return p.plan, p.checkStrict()
 }
