@@ -13,8 +13,9 @@ func Unscale(text []byte, precision, scale int) (high, low uint64, ok bool) {
 	if len(whole) > precision-scale || len(fraction) > scale {
 		return 0, 0, false
 	}
-	if zeros := scale - len(fraction); len(whole)+scale <= wordDigits {
-		low, ok = joinShort(whole, fraction, zeros)
+	if zeros := scale - len(fraction); len(whole)+len(fraction) <= wordDigits && zeros <= wordDigits {
+		low, ok = joinShort(whole, fraction)
+		high, low = bits.Mul64(low, powersOfTen[zeros])
 	} else {
 		high, low, ok = joinLong(whole, fraction, zeros)
 	}
@@ -29,8 +30,10 @@ func Unscale(text []byte, precision, scale int) (high, low uint64, ok bool) {
 // wordDigits is how many digits always fit in 64 bits.
 const wordDigits = 19
 
-// joinShort returns the number that up to wordDigits digits and zeros make.
-func joinShort(whole, fraction []byte, zeros int) (n uint64, ok bool) {
+var powersOfTen = [wordDigits + 1]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
+// joinShort returns the number that up to wordDigits digits make.
+func joinShort(whole, fraction []byte) (n uint64, ok bool) {
 	var highest byte
 	for _, b := range whole {
 		n, highest = n*10+uint64(b-'0'), max(highest, b-'0')
@@ -38,13 +41,10 @@ func joinShort(whole, fraction []byte, zeros int) (n uint64, ok bool) {
 	for _, b := range fraction {
 		n, highest = n*10+uint64(b-'0'), max(highest, b-'0')
 	}
-	for range zeros {
-		n *= 10
-	}
 	return n, highest <= 9
 }
 
-// joinLong is joinShort in 128 bits.
+// joinLong is joinShort in 128 bits, with zeros after the digits.
 func joinLong(whole, fraction []byte, zeros int) (high, low uint64, ok bool) {
 	ok = true
 	push := func(digit byte) {

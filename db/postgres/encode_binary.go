@@ -169,19 +169,27 @@ func encodeNumeric(dst []byte, c *batch.Column, i int) []byte {
 		header |= numericNegative << 16
 	}
 	dst = be.AppendUint64(be.AppendUint32(dst, uint32(8+2*(before+after))), header)
-	var group uint16
-	for at, digit := range whole {
-		if group = group*10 + uint16(digit-'0'); (len(whole)-at)%4 == 1 {
-			dst, group = be.AppendUint16(dst, group), 0
-		}
+	if odd := len(whole) % 4; odd > 0 {
+		dst, whole = be.AppendUint16(dst, fewDigits(whole[:odd])), whole[odd:]
 	}
-	for at := range after * 4 {
-		if group *= 10; at < len(fraction) {
-			group += uint16(fraction[at] - '0')
-		}
-		if at%4 == 3 {
-			dst, group = be.AppendUint16(dst, group), 0
-		}
+	dst = appendGroups(appendGroups(dst, whole), fraction)
+	if odd := len(fraction) % 4; odd > 0 {
+		dst = be.AppendUint16(dst, fewDigits(fraction[len(fraction)-odd:])*[...]uint16{1: 1000, 2: 100, 3: 10}[odd])
 	}
 	return dst
+}
+
+// appendGroups appends digits four at a time, and leaves out any that remain.
+func appendGroups(dst, digits []byte) []byte {
+	for ; len(digits) >= 4; digits = digits[4:] {
+		dst = be.AppendUint16(dst, uint16(digits[0]&15)*1000+uint16(digits[1]&15)*100+uint16(digits[2]&15)*10+uint16(digits[3]&15))
+	}
+	return dst
+}
+
+func fewDigits(digits []byte) (n uint16) {
+	for _, digit := range digits {
+		n = n*10 + uint16(digit&15)
+	}
+	return n
 }
