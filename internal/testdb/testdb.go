@@ -49,7 +49,7 @@ type DB struct {
 // A driver reaches the databases of one engine by their URLs.
 type driver interface {
 	open(url string) (*sql.DB, error)
-	// run executes a script in a session of its own and returns the rows of all its statements.
+	// run executes a script as in a session of its own and returns the rows of all its statements.
 	run(url, script string) ([][]sql.NullString, error)
 }
 
