@@ -11,6 +11,7 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/value"
 )
 
@@ -136,8 +137,10 @@ func (w *columnWriter) seal() error {
 	big := w.sealed.big()
 	packers <- struct{}{}
 	go func() {
-		defer func() { <-packers }()
-		w.done <- w.chunk.add(&w.sealed)
+		var err error
+		defer func() { <-packers; w.done <- err }()
+		defer endpoint.Recover(&err)
+		err = w.chunk.add(&w.sealed)
 	}()
 	if big {
 		return w.wait()
