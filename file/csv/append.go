@@ -40,7 +40,7 @@ func (w *writer) keep(ctx context.Context, to io.Writer, file store.Object) (lin
 	defer raw.Close()
 	// Rows that followed an unclosed quote, or text in another encoding, could not be read.
 	decoded := text.NewReader(io.TeeReader(watched{ctx, raw}, to), w.old.encoding)
-	if _, err := io.CopyN(io.Discard, decoded, w.old.data.offset); err != nil {
+	if _, err := io.CopyN(io.Discard, decoded, w.old.data.Offset); err != nil {
 		return "", w.old.fail(err)
 	}
 	rows := newScanner(decoded, w.syntax, w.old.data, endpoint.MaxRowBytes)
@@ -96,7 +96,7 @@ func (w *writer) checkSpelling(place int, f batch.Field) error {
 			continue
 		}
 		if c := r.cells[place].text; notation.Looks(c, notation.Options{}) == looks && parse(scratch, []byte(strings.TrimSpace(string(c)))) != nil {
-			return fmt.Errorf("%s has %q in line %d, which is not how column %q would be appended: give the file's %s", w.old.file.Name(), c, r.start.line, f.Name, flag)
+			return fmt.Errorf("%s has %q in line %d, which is not how column %q would be appended: give the file's %s", w.old.file.Name(), c, r.start.Line, f.Name, flag)
 		}
 	}
 	return nil

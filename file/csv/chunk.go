@@ -7,11 +7,6 @@ import (
 	"github.com/decantdb/decant/file/internal/chunking"
 )
 
-// in returns the position as a bound, given its part.
-func (p position) in(part int) chunking.Bound {
-	return chunking.Bound{Part: part, Offset: p.offset, Line: p.line}
-}
-
 // Split cuts at the starts of rows that Settle has seen.
 func (t *table) Split(_ context.Context, chunks int) ([]endpoint.Chunk, error) {
 	t.mu.Lock()
@@ -22,8 +17,8 @@ func (t *table) Split(_ context.Context, chunks int) ([]endpoint.Chunk, error) {
 	due := share
 	for i, s := range t.surveys {
 		for n, start := range s.starts {
-			if at := before + start.offset; at >= due && i+n > 0 && len(bounds) < chunks-1 {
-				bounds, due = append(bounds, start.in(i)), max(due+share, at+1)
+			if at := before + start.Offset; at >= due && i+n > 0 && len(bounds) < chunks-1 {
+				bounds, due = append(bounds, start.In(i)), max(due+share, at+1)
 			}
 		}
 		before += t.parts[i].file.Size()

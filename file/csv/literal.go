@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 )
@@ -20,8 +21,8 @@ func (o *options) examineLiterally(ctx context.Context, file store.Object, skip 
 	}
 	defer raw.Close()
 	decoded := text.NewReader(watched{ctx, raw}, o.encoding)
-	rows := newScanner(decoded, o.syntax, position{line: 1}, maxRow)
-	p.encoding, p.data = decoded.Encoding(), rows.position
+	rows := newScanner(decoded, o.syntax, chunking.Position{Line: 1}, maxRow)
+	p.encoding, p.data = decoded.Encoding(), rows.Position
 	for skip >= 0 {
 		if err := rows.next(); errors.Is(err, io.EOF) {
 			break
@@ -30,9 +31,9 @@ func (o *options) examineLiterally(ctx context.Context, file store.Object, skip 
 		} else if emptyLine(rows.cells) {
 			continue
 		}
-		p.cells, p.rowSize = len(rows.cells), rows.offset-rows.start.offset
+		p.cells, p.rowSize = len(rows.cells), rows.Offset-rows.start.Offset
 		if skip--; skip >= 0 {
-			p.data = rows.position
+			p.data = rows.Position
 		}
 	}
 	if p.cells > 0 {

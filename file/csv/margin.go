@@ -29,7 +29,7 @@ func (o *options) cutMargins(ctx context.Context, p *part) (err error) {
 		// The last of the rows may be one of totals.
 		below := p.first[1:max(3, len(p.first)-1)]
 		if notation.IsUnits(cells, func(column int) bool { return o.kindBelow(below, column) != "" }, o.notation()) {
-			return notation.UnitsError(fmt.Sprint("line ", p.first[0].start.line))
+			return notation.UnitsError(fmt.Sprint("line ", p.first[0].start.Line))
 		}
 	}
 	if n := o.given.FooterRows; n != nil && *n > 0 {
@@ -45,14 +45,14 @@ func (p *part) findFooter(ctx context.Context, n int) (int64, error) {
 		return 0, err
 	}
 	defer file.Close()
-	for ends := []int64{p.data.offset}; ; {
+	for ends := []int64{p.data.Offset}; ; {
 		if err := rows.next(); errors.Is(err, io.EOF) {
 			return ends[0], nil
 		} else if err != nil {
 			return 0, err
 		}
 		if !allBlank(rows.cells) {
-			ends = append(ends, rows.offset)
+			ends = append(ends, rows.Offset)
 			ends = ends[max(0, len(ends)-1-n):]
 		}
 	}
@@ -71,7 +71,7 @@ func (p *part) repeatsHeader(cells []cell) bool {
 // refuseTotals looks at the last row of a part, once fields have their readings.
 func (t *table) refuseTotals(ctx context.Context, part int, fields []batch.Field) error {
 	p, last := t.parts[part], t.surveys[part].last
-	if t.given.FooterRows != nil || t.literal || len(p.header) == 1 || last.offset <= p.data.offset {
+	if t.given.FooterRows != nil || t.literal || len(p.header) == 1 || last.Offset <= p.data.Offset {
 		return nil
 	}
 	rows, file, err := p.scan(ctx, last, maxRow)
@@ -97,7 +97,7 @@ func (t *table) refuseTotals(ctx context.Context, part int, fields []batch.Field
 		totals, err = t.sumsUp(ctx, part, fields)
 	}
 	if totals {
-		return notation.TotalsError(fmt.Sprint("line ", last.line))
+		return notation.TotalsError(fmt.Sprint("line ", last.Line))
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 )
@@ -28,7 +29,7 @@ type part struct {
 	// cells is the number that a row has. Those beyond the header's are blank.
 	cells int
 	// data is where the rows start, and first are some of them.
-	data  position
+	data  chunking.Position
 	first []row
 	// end is the offset at which a footer starts, or beyond the file.
 	end int64
@@ -67,14 +68,14 @@ func (o *options) examine(ctx context.Context, file store.Object) (*part, error)
 		p.note("its first row looks like data, so it is loaded, into columns named column_1 and so on; if it names the columns, give --header")
 	}
 	if p.headed && bytes.IndexByte(s.line(top), 0) >= 0 {
-		return nil, p.fail(fmt.Errorf("line %d has NUL characters: if it is text at all, name its encoding with --encoding, such as utf-16le", top.start.line))
+		return nil, p.fail(fmt.Errorf("line %d has NUL characters: if it is text at all, name its encoding with --encoding, such as utf-16le", top.start.Line))
 	}
 	p.nullRows = o.given.Null != nil && o.null == "" || o.given.Null == nil && p.headed && o.marked(d)
 	p.lineEnd, p.data, p.first = top.lineEnd, top.end, below
 	if !p.headed {
 		p.data, p.first = s.from, d.rows
 	}
-	p.rowSize = (d.rows[len(d.rows)-1].end.offset - top.start.offset) / int64(1+len(below))
+	p.rowSize = (d.rows[len(d.rows)-1].end.Offset - top.start.Offset) / int64(1+len(below))
 	p.measure(top)
 	p.explain(s, d)
 	return p, nil
@@ -105,7 +106,7 @@ func (p *part) measure(top row) {
 func (p *part) explain(s *sample, d *division) {
 	if d.title > 0 {
 		p.note("the lines above line %d are taken for a title and left out, from %.60q on; --skip-lines says where the header is",
-			d.rows[d.title].start.line, s.line(d.rows[0]))
+			d.rows[d.title].start.Line, s.line(d.rows[0]))
 	}
 	if p.spaced {
 		p.note("a space follows every delimiter, and is taken for no part of a value")
@@ -135,20 +136,20 @@ func (p *part) fail(err error) error {
 func (p *part) seekable() bool { return p.file.Seekable() && p.encoding.UTF8() }
 
 // scan returns a scanner from a row on, and what to close after it.
-func (p *part) scan(ctx context.Context, from position, limit int) (*scanner, io.Closer, error) {
+func (p *part) scan(ctx context.Context, from chunking.Position, limit int) (*scanner, io.Closer, error) {
 	if p.seekable() {
-		raw, err := p.file.Open(ctx, int64(p.encoding.MarkSize())+from.offset)
+		raw, err := p.file.Open(ctx, int64(p.encoding.MarkSize())+from.Offset)
 		if err != nil {
 			return nil, nil, err
 		}
-		return newScanner(text.Resume(watched{ctx, raw}, from.line), p.syntax, from, limit), raw, nil
+		return newScanner(text.Resume(watched{ctx, raw}, from.Line), p.syntax, from, limit), raw, nil
 	}
 	raw, err := p.file.Open(ctx, 0)
 	if err != nil {
 		return nil, nil, err
 	}
 	decoded := text.NewReader(watched{ctx, raw}, p.encoding)
-	if _, err := io.CopyN(io.Discard, decoded, from.offset); err != nil {
+	if _, err := io.CopyN(io.Discard, decoded, from.Offset); err != nil {
 		return nil, nil, errors.Join(err, raw.Close())
 	}
 	return newScanner(decoded, p.syntax, from, limit), raw, nil
@@ -186,7 +187,7 @@ func (p *part) check(s *scanner) error {
 	}) {
 		advice = `it has backslashes, so try --escape '\' as for Spark, or --format copy as for mysqldump --tab`
 	}
-	return fmt.Errorf("line %d has %s, but %s %d: %s", s.start.line, count(int64(n), "cell"), model, width, advice)
+	return fmt.Errorf("line %d has %s, but %s %d: %s", s.start.Line, count(int64(n), "cell"), model, width, advice)
 }
 
 func count(n int64, noun string) string {

@@ -38,7 +38,7 @@ func (s *scanner) anyRow() (end int, err error) {
 				`if this file has another way, give --escape '\' or --quote none`, s.lineOf(at), c.text)
 		}
 	}
-	return 0, fmt.Errorf("line %d %w", s.line, errTooWide)
+	return 0, fmt.Errorf("line %d %w", s.Line, errTooWide)
 }
 
 // has reports whether there is a token, and it stands at buffer[at:].
@@ -47,7 +47,7 @@ func (s *scanner) has(at int, token string) bool {
 	return token != "" && len(rest) >= len(token) && rest[0] == token[0] && (len(token) == 1 || string(rest[:len(token)]) == token)
 }
 
-func (s *scanner) lineOf(at int) int64 { return s.line + countLines(s.buffer[s.at:at]) }
+func (s *scanner) lineOf(at int) int64 { return s.Line + countLines(s.buffer[s.at:at]) }
 
 func (s *scanner) skipSpaces(at int) int {
 	for at < len(s.buffer) && s.buffer[at] == ' ' && !s.has(at, s.delimiter) {

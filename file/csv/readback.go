@@ -10,6 +10,7 @@ import (
 
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 	"github.com/decantdb/decant/job"
@@ -47,12 +48,12 @@ func (o *options) asWritten(ctx context.Context, file store.Object, names []stri
 	}
 	defer raw.Close()
 	decoded := text.NewReader(raw, o.encoding)
-	rows := newScanner(decoded, o.syntax, position{line: 1}, endpoint.MaxRowBytes)
-	p := &part{file: file, syntax: o.syntax, encoding: decoded.Encoding(), header: names, headed: o.headed(), cells: len(names), data: rows.position}
+	rows := newScanner(decoded, o.syntax, chunking.Position{Line: 1}, endpoint.MaxRowBytes)
+	p := &part{file: file, syntax: o.syntax, encoding: decoded.Encoding(), header: names, headed: o.headed(), cells: len(names), data: rows.Position}
 	err = rows.next()
 	ours := err == nil && len(rows.cells) == len(names) || errors.Is(err, io.EOF) && !p.headed
 	if ours && p.headed {
-		p.data = rows.position
+		p.data = rows.Position
 		for i, c := range rows.cells {
 			ours = ours && string(c.text) == names[i]
 		}

@@ -18,7 +18,7 @@ import (
 // A span is the rows of a part that start from a position on and before an offset.
 type span struct {
 	*part
-	from position
+	from chunking.Position
 	to   int64
 	// places holds the cell of each field, and named is the file's name if messages about cells need it.
 	places []int
@@ -58,7 +58,7 @@ func (t *table) Read(ctx context.Context, request endpoint.ReadRequest) (endpoin
 		}
 		r.parsers = append(r.parsers, reading.Parser())
 	}
-	from, to, err := chunking.Parse(request.Chunk, t.parts[0].data.in(0), len(t.parts))
+	from, to, err := chunking.Parse(request.Chunk, t.parts[0].data.In(0), len(t.parts))
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (t *table) Read(ctx context.Context, request endpoint.ReadRequest) (endpoin
 		p := t.parts[i]
 		s := span{part: p, from: p.data, to: math.MaxInt64, places: t.placesOf(i, request.Fields), named: t.fileOf(p)}
 		if i == from.Part {
-			s.from = position{from.Offset, from.Line}
+			s.from = from.Position()
 		}
 		if i == to.Part {
 			s.to = to.Offset
@@ -74,7 +74,7 @@ func (t *table) Read(ctx context.Context, request endpoint.ReadRequest) (endpoin
 		if t.surveys != nil && t.surveys[i].trailing > 0 {
 			s.to = min(s.to, t.surveys[i].end)
 		}
-		if s.to = min(s.to, p.end); s.from.offset < s.to {
+		if s.to = min(s.to, p.end); s.from.Offset < s.to {
 			r.spans = append(r.spans, s)
 		}
 	}
@@ -110,7 +110,7 @@ func (r *reader) fill(s *span) (err error) {
 		}
 	}
 	for rows := r.rows; !r.batch.Full(); {
-		if rows.offset >= s.to {
+		if rows.Offset >= s.to {
 			return io.EOF
 		}
 		if err := rows.next(); err != nil {
@@ -129,10 +129,10 @@ func (r *reader) fill(s *span) (err error) {
 				if !c.quoted && notation.IsNullWord(c.text) {
 					err = fmt.Errorf("%w, but --null can make it NULL", err)
 				}
-				notation.AppendBad(column, c.text, notation.Place{File: s.named, Line: rows.start.line}, err)
+				notation.AppendBad(column, c.text, notation.Place{File: s.named, Line: rows.start.Line}, err)
 			}
 		}
-		r.batch.EndRow(int(rows.offset - rows.start.offset))
+		r.batch.EndRow(int(rows.Offset - rows.start.Offset))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 	"github.com/decantdb/decant/file/store"
 )
@@ -23,7 +24,7 @@ type sample struct {
 	encoding text.Encoding
 	text     []byte
 	// from is where text starts, and whole means that the file ends with it.
-	from  position
+	from  chunking.Position
 	whole bool
 }
 
@@ -35,8 +36,8 @@ func readSample(ctx context.Context, file store.Object, encoding text.Encoding, 
 	}
 	defer raw.Close()
 	decoded := text.NewReader(raw, encoding)
-	lines := newScanner(decoded, syntax{}, position{line: 1}, maxRow)
-	s := &sample{encoding: decoded.Encoding(), from: lines.position}
+	lines := newScanner(decoded, syntax{}, chunking.Position{Line: 1}, maxRow)
+	s := &sample{encoding: decoded.Encoding(), from: lines.Position}
 	for count := 0; len(s.text) < minSample || count < sampleRows && len(s.text) < maxSample; {
 		if err := errors.Join(lines.next(), ctx.Err()); err != nil {
 			if s.whole = errors.Is(err, io.EOF); s.whole {
@@ -44,8 +45,8 @@ func readSample(ctx context.Context, file store.Object, encoding text.Encoding, 
 			}
 			return nil, err
 		}
-		if lines.start.line <= int64(skip) {
-			s.from = lines.position
+		if lines.start.Line <= int64(skip) {
+			s.from = lines.Position
 			continue
 		}
 		line := lines.cells[0].text
@@ -68,14 +69,14 @@ func (s *sample) cutSeparator() (delimiter string) {
 	if !found || len(named) != 1 {
 		return ""
 	}
-	s.text, s.from = s.text[lines.offset-s.from.offset:], lines.position
+	s.text, s.from = s.text[lines.Offset-s.from.Offset:], lines.Position
 	return string(named)
 }
 
 // A row is one of a sample that is not blank.
 type row struct {
 	cells      []cell
-	start, end position
+	start, end chunking.Position
 	lineEnd    string
 	// apart means that a blank row comes before it.
 	apart bool
@@ -98,7 +99,7 @@ func (s *sample) rows(in syntax) (rows []row, err error) {
 			apart = true
 			continue
 		}
-		r := row{cells: slices.Clone(scan.cells), start: scan.start, end: scan.position, lineEnd: scan.lineEnd, apart: apart}
+		r := row{cells: slices.Clone(scan.cells), start: scan.start, end: scan.Position, lineEnd: scan.lineEnd, apart: apart}
 		for i, c := range r.cells {
 			r.cells[i].text = bytes.Clone(c.text)
 		}
@@ -115,7 +116,7 @@ func (cut) Read([]byte) (int, error) { return 0, errCut }
 
 // line returns a row as it is written, without its line end.
 func (s *sample) line(r row) []byte {
-	return s.text[r.start.offset-s.from.offset : r.end.offset-s.from.offset-int64(len(r.lineEnd))]
+	return s.text[r.start.Offset-s.from.Offset : r.end.Offset-s.from.Offset-int64(len(r.lineEnd))]
 }
 
 // filled counts the cells that have text.

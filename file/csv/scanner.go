@@ -9,6 +9,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/text"
 )
 
@@ -30,18 +31,15 @@ type cell struct {
 	quoted, spaced bool
 }
 
-// A position is the start of a row. Its offset counts bytes of UTF-8, after a byte order mark.
-type position struct{ offset, line int64 }
-
 // A scanner divides text into rows and cells. Lines end with LF, CRLF or CR. It allocates nothing for a row.
 type scanner struct {
 	syntax
 	// cells, start and lineEnd describe the last row. lineEnd is empty if the text ended instead.
 	cells   []cell
-	start   position
+	start   chunking.Position
 	lineEnd string
-	// position is that of the next row, which is at buffer[at:].
-	position
+	// Position is that of the next row, which is at buffer[at:].
+	chunking.Position
 
 	source io.Reader
 	// failure follows the buffer's bytes.
@@ -58,8 +56,8 @@ type scanner struct {
 }
 
 // newScanner scans source, which is at the given position, in rows of up to limit bytes.
-func newScanner(source io.Reader, s syntax, from position, limit int) *scanner {
-	scan := &scanner{syntax: s, source: source, position: from, limit: limit, escapable: s.escapable()}
+func newScanner(source io.Reader, s syntax, from chunking.Position, limit int) *scanner {
+	scan := &scanner{syntax: s, source: source, Position: from, limit: limit, escapable: s.escapable()}
 	scan.stops['\r'], scan.stops['\n'] = true, true
 	if s.delimiter != "" {
 		scan.stops[s.delimiter[0]] = true
@@ -72,11 +70,11 @@ func newScanner(source io.Reader, s syntax, from position, limit int) *scanner {
 
 // next scans a row, or returns io.EOF. An empty line is a row of one cell.
 func (s *scanner) next() error {
-	s.start = s.position
+	s.start = s.Position
 	for {
 		if s.has(s.at, s.comment) {
 			if s.endRow(min(s.find(&s.nextLF, '\n'), s.find(&s.nextCR, '\r'))) == nil {
-				s.start = s.position
+				s.start = s.Position
 				continue
 			}
 		} else if s.at < len(s.buffer) {
@@ -105,11 +103,11 @@ func (s *scanner) exhausted() bool { return errors.Is(s.failure, io.EOF) }
 func (s *scanner) fill() error {
 	rest := s.buffer[s.at:]
 	if failure, ok := errors.AsType[*text.DecodeError](s.failure); ok {
-		return &text.DecodeError{Line: s.line + countLines(rest), Encoding: failure.Encoding}
+		return &text.DecodeError{Line: s.Line + countLines(rest), Encoding: failure.Encoding}
 	} else if s.failure != nil {
 		return s.failure
 	} else if len(rest) > s.limit {
-		return fmt.Errorf("line %d: the row is longer than the limit of %d MiB, or a quote in it is never closed", s.line, s.limit>>20)
+		return fmt.Errorf("line %d: the row is longer than the limit of %d MiB, or a quote in it is never closed", s.Line, s.limit>>20)
 	}
 	buffer := s.buffer[:cap(s.buffer)]
 	if 2*len(rest) >= len(buffer) {
@@ -145,11 +143,11 @@ func (s *scanner) endRow(end int) error {
 	default:
 		s.lineEnd = "\r"
 	}
-	if s.line++; end > min(s.nextLF, s.nextCR) {
-		s.line += countLines(s.buffer[s.at:end])
+	if s.Line++; end > min(s.nextLF, s.nextCR) {
+		s.Line += countLines(s.buffer[s.at:end])
 	}
 	end += len(s.lineEnd)
-	s.offset, s.at = s.offset+int64(end-s.at), end
+	s.Offset, s.at = s.Offset+int64(end-s.at), end
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/decantdb/decant/batch"
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/file/internal/notation"
 	"github.com/decantdb/decant/file/internal/text"
 )
@@ -27,11 +28,11 @@ const (
 // A survey is what a scan has learnt about a part's rows.
 type survey struct {
 	// starts are places where a chunk may start.
-	starts []position
+	starts []chunking.Position
 	// hollow counts the rows of only delimiters. trailing counts the empty lines that end a file of one column, from offset end on.
 	hollow, trailing, end int64
 	// last is where the last row with anything in it starts.
-	last position
+	last chunking.Position
 }
 
 // A stretch is the rows of a part that start at from <= offset < to.
@@ -41,7 +42,7 @@ type stretch struct {
 
 	// The scan found these. If it has guessed its start, their lines count from 0.
 	survey
-	start, next position
+	start, next chunking.Position
 	columns     []*notation.Column
 	words       []nullWord
 	err         error
@@ -107,7 +108,7 @@ func (s settlement) scanAll(ctx context.Context, readers int, stretchSize int64)
 
 	columns, surveys := s.newColumns(), make([]survey, len(s.parts))
 	queue, started := s.stretches(stretchSize), 0
-	var next position
+	var next chunking.Position
 	for i, found := range queue {
 		for ; started < min(i+readers, len(queue)); started++ {
 			ahead := queue[started]
@@ -120,11 +121,11 @@ func (s settlement) scanAll(ctx context.Context, readers int, stretchSize int64)
 		queue[i] = nil
 		p, lines := s.parts[found.part], int64(0)
 		switch {
-		case found.from == p.data.offset:
-		case next.offset >= found.to:
+		case found.from == p.data.Offset:
+		case next.Offset >= found.to:
 			continue // a long row covers it
-		case found.err == nil && found.start.offset == next.offset:
-			lines = next.line
+		case found.err == nil && found.start.Offset == next.Offset:
+			lines = next.Line
 		default:
 			found.err = s.scanFrom(ctx, found, next)
 		}
@@ -135,16 +136,16 @@ func (s settlement) scanAll(ctx context.Context, readers int, stretchSize int64)
 			column.Merge(found.columns[c], notation.Place{File: s.fileOf(p), Line: lines})
 			s.words[c].note([]byte(found.words[c].text), notation.Place{File: s.fileOf(p), Line: lines + found.words[c].at.Line})
 		}
-		found.last.line += lines
-		surveys[found.part].add(found.survey, position{found.start.offset, lines + found.start.line})
-		next = position{found.next.offset, lines + found.next.line}
+		found.last.Line += lines
+		surveys[found.part].add(found.survey, chunking.Position{Offset: found.start.Offset, Line: lines + found.start.Line})
+		next = chunking.Position{Offset: found.next.Offset, Line: lines + found.next.Line}
 	}
 	return columns, surveys, nil
 }
 
-func (s *survey) add(later survey, start position) {
+func (s *survey) add(later survey, start chunking.Position) {
 	s.starts, s.hollow = append(s.starts, start), s.hollow+later.hollow
-	if later.end > start.offset || len(s.starts) == 1 {
+	if later.end > start.Offset || len(s.starts) == 1 {
 		s.trailing, s.end, s.last = 0, later.end, later.last
 	}
 	s.trailing += later.trailing
@@ -153,7 +154,7 @@ func (s *survey) add(later survey, start position) {
 func (s settlement) stretches(size int64) (all []*stretch) {
 	for i, p := range s.parts {
 		step := max(size, p.file.Size()/maxStretches)
-		for from := p.data.offset; from < math.MaxInt64; from = all[len(all)-1].to {
+		for from := p.data.Offset; from < math.MaxInt64; from = all[len(all)-1].to {
 			to := from + step
 			if !p.seekable() || to+int64(p.encoding.MarkSize()) >= min(p.file.Size(), p.end) {
 				to = math.MaxInt64
@@ -175,7 +176,7 @@ func (s settlement) newColumns() []*notation.Column {
 // scanAhead scans a stretch without knowing where the one before it ends.
 func (s settlement) scanAhead(ctx context.Context, into *stretch) error {
 	p := s.parts[into.part]
-	if into.from == p.data.offset {
+	if into.from == p.data.Offset {
 		return s.scanFrom(ctx, into, p.data)
 	}
 	raw, err := p.file.Open(ctx, int64(p.encoding.MarkSize())+into.from-1)
@@ -188,7 +189,7 @@ func (s settlement) scanAhead(ctx context.Context, into *stretch) error {
 	if err != nil {
 		return err
 	}
-	return s.scanRows(newScanner(text.Resume(source, 0), p.syntax, position{offset: into.from - 1 + skipped}, maxGuessedRow), into)
+	return s.scanRows(newScanner(text.Resume(source, 0), p.syntax, chunking.Position{Offset: into.from - 1 + skipped}, maxGuessedRow), into)
 }
 
 // skipLine reads past the next line end.
@@ -209,7 +210,7 @@ func skipLine(r *bufio.Reader) (size int64, err error) {
 	return 0, errMore
 }
 
-func (s settlement) scanFrom(ctx context.Context, into *stretch, from position) error {
+func (s settlement) scanFrom(ctx context.Context, into *stretch, from chunking.Position) error {
 	rows, file, err := s.parts[into.part].scan(ctx, from, maxRow)
 	if err != nil {
 		return err
@@ -220,10 +221,10 @@ func (s settlement) scanFrom(ctx context.Context, into *stretch, from position) 
 
 func (s settlement) scanRows(rows *scanner, into *stretch) error {
 	p, columns, places := s.parts[into.part], s.newColumns(), s.placesOf(into.part, s.wanted)
-	into.start, into.columns, into.survey = rows.position, columns, survey{end: rows.offset}
+	into.start, into.columns, into.survey = rows.Position, columns, survey{end: rows.Offset}
 	into.words = make([]nullWord, len(columns))
 	trims := len(p.header) == 1 && s.given.Null == nil && !p.nullRows && !s.literal
-	for rows.offset < min(into.to, p.end) {
+	for rows.Offset < min(into.to, p.end) {
 		if err := rows.next(); err != nil {
 			if errors.Is(err, io.EOF) {
 				break
@@ -240,25 +241,25 @@ func (s settlement) scanRows(rows *scanner, into *stretch) error {
 			return err
 		}
 		if s.given.HeaderRows == nil && p.repeatsHeader(rows.cells) {
-			return fmt.Errorf("line %d repeats the header: load joined files by a glob of their parts, or give --header-rows 1 to load it as a row", rows.start.line)
+			return fmt.Errorf("line %d repeats the header: load joined files by a glob of their parts, or give --header-rows 1 to load it as a row", rows.start.Line)
 		}
 		if trims && rows.cells[0].blank() {
 			into.trailing++
 		} else {
-			into.trailing, into.end, into.last = 0, rows.offset, rows.start
+			into.trailing, into.end, into.last = 0, rows.Offset, rows.start
 		}
 		for i, column := range columns {
 			if c := &rows.cells[places[i]]; s.isNull(c) {
 				column.AddNull()
 			} else {
-				column.Add(c.text, rows.start.line)
+				column.Add(c.text, rows.start.Line)
 				if mayBeNullWord(c) && s.given.Null == nil && !s.literal {
-					into.words[i].note(c.text, notation.Place{Line: rows.start.line})
+					into.words[i].note(c.text, notation.Place{Line: rows.start.Line})
 				}
 			}
 		}
 	}
-	into.next = rows.position
+	into.next = rows.Position
 	return nil
 }
 

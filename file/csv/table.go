@@ -72,7 +72,7 @@ func (d dialect) open(ctx context.Context, name string, files []store.Object, gi
 		}
 		t.parts, t.places = append(t.parts, p), append(t.places, places)
 		t.described.Bytes += file.Size()
-		t.described.Rows += max(0, file.Size()-p.data.offset) / max(1, p.rowSize)
+		t.described.Rows += max(0, file.Size()-p.data.Offset) / max(1, p.rowSize)
 	}
 	if names == nil && o.literal {
 		return []format.Table{format.Blank(name)}, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/file/internal/chunking"
 	"github.com/decantdb/decant/internal/testdb"
 	"github.com/decantdb/decant/job"
 )
@@ -243,7 +244,7 @@ func FuzzPlainRow(f *testing.F) {
 		f.Add(strings.Repeat("\x00", size), byte(0))
 	}
 	f.Fuzz(func(t *testing.T, text string, delimiter byte) {
-		s := newScanner(strings.NewReader(text), syntax{delimiter: string([]byte{delimiter})}, position{}, maxRow)
+		s := newScanner(strings.NewReader(text), syntax{delimiter: string([]byte{delimiter})}, chunking.Position{}, maxRow)
 		if err := s.fill(); err != nil {
 			t.Fatal(err)
 		}
