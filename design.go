@@ -40,6 +40,8 @@ type (
 	Stage = plan.Stage
 	// A Screen speeds up the search for rows to reject.
 	Screen = plan.Screen
+	// A Reload is what a later copy of a table's rejected rows must be told.
+	Reload = plan.Reload
 )
 
 // The modes. ModeCreate makes a new table, and ModeFill loads one that is empty. The others are those of job.IfExists.

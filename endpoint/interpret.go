@@ -5,7 +5,8 @@ import "context"
 // An Interpreter is a Target that can say which values its server takes some texts for. It writes nothing, and may be called concurrently.
 type Interpreter interface {
 	// Interpret reads each text as the native type, as a session with the user's settings would. zone, if set, is that of times without one.
-	Interpret(ctx context.Context, native, zone string, texts []string) ([]Interpretation, error)
+	// home, if set, is the Schema of the catalog that has named the type.
+	Interpret(ctx context.Context, home, native, zone string, texts []string) ([]Interpretation, error)
 }
 
 // An Interpretation is a value's text as a Source would give it, or why the server refuses it.

@@ -116,5 +116,5 @@ func TestCSVKeepsRowsOfNulls(t *testing.T) {
 		expect(t, target, "SELECT * FROM t", source.Query(t, "SELECT * FROM t")...)
 	}
 	_, err := tryCopy(t, csvFile(t, "\"a\",b\n,\n"), csvFile(t, "a,b\n"), appendRows)
-	wantError(t, err, "only NULLs", "--null ''")
+	wantError(t, err, "only NULLs", "--out-null ''")
 }

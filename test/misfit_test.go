@@ -11,7 +11,7 @@ import (
 	"github.com/decantdb/decant/internal/testdb"
 )
 
-var advisedCast = regexp.MustCompile(`--cast '([^']*)'`)
+var advisedCast = regexp.MustCompile(`(?:add|with|,) --cast '([^']*)'`)
 
 // A value that does not fit stops the copy with its table, key, column and value, and every flag that the message offers helps.
 func TestValuesThatDoNotFit(t *testing.T) {

@@ -12,14 +12,14 @@ import (
 )
 
 // Interpret is endpoint.Interpreter.
-func (t *target) Interpret(ctx context.Context, native, in string, texts []string) (all []endpoint.Interpretation, err error) {
+func (t *target) Interpret(ctx context.Context, home, native, in string, texts []string) (all []endpoint.Interpretation, err error) {
 	all = make([]endpoint.Interpretation, len(texts))
 	err = t.Use(ctx, func(c *conn) error {
 		asked := make([]int, len(texts))
 		for i := range asked {
 			asked[i] = i
 		}
-		q := inquiry{conn: c, native: native, zone: zone.ToPOSIX(in), texts: texts, answers: all, canSift: c.version.AtLeast(16)}
+		q := inquiry{conn: c, home: home, native: native, zone: zone.ToPOSIX(in), texts: texts, answers: all, canSift: c.version.AtLeast(16)}
 		return q.read(ctx, asked)
 	})
 	return all, err
@@ -28,9 +28,9 @@ func (t *target) Interpret(ctx context.Context, native, in string, texts []strin
 // An inquiry finds the answers for some texts. Its methods take their positions.
 type inquiry struct {
 	*conn
-	native, zone string
-	texts        []string
-	answers      []endpoint.Interpretation
+	home, native, zone string
+	texts              []string
+	answers            []endpoint.Interpretation
 	// canSift means that the server may name all the texts that it refuses at once.
 	canSift bool
 }
@@ -96,6 +96,9 @@ func (q *inquiry) ask(ctx context.Context, asked []int, sql string, more ...[]by
 	var work pgconn.Batch
 	if q.zone != "" {
 		work.ExecParams("SELECT "+setConfig("timezone", q.zone, true), nil, nil, nil, nil)
+	}
+	if q.home != "" {
+		work.ExecParams("SELECT pg_catalog.set_config('search_path', $1 || ',' || pg_catalog.current_setting('search_path'), true)", [][]byte{[]byte(quoter.Quote(q.home))}, nil, nil, nil)
 	}
 	work.ExecParams(sql, append([][]byte{list}, more...), nil, nil, nil)
 	results, err := q.pg.ExecBatch(ctx, &work).ReadAll()

@@ -11,7 +11,7 @@ import (
 // A row of only NULLs is spelled like a spreadsheet's empty row, and any other spelling would change a value for
 // other readers. So the header tells: where such rows are data, its first name without need of quotes has them.
 
-var errNullRow = errors.New("a row has only NULLs, which in this file would be taken for an empty row: give --null '' to write it, and again to read it")
+var errNullRow = errors.New("a row has only NULLs, which in this file would be taken for an empty row: give --null '' to write it, and that empty text for NULL again to read it")
 
 // ExpectNullRows makes a format.NullRowWriter. Under --null, such rows need no mark.
 func (w *writer) ExpectNullRows() { w.marks = w.given.Null == nil }

@@ -70,7 +70,7 @@ func (s *Spec) SpelledFreely(stored catalog.Type) bool {
 	case s.Verbatim || stored.Rounds || s.Write.Kind != stored.Kind:
 		return false
 	case stored.Kind == catalog.Array:
-		return (s.Read.Kind != catalog.Array || stored.Elem.Kind == catalog.Other) && !strings.Contains(stored.Native, "(")
+		return (s.Read.Kind != catalog.Array || stored.Elem.Kind == catalog.Other) && s.Read.Kind != catalog.Set && !strings.Contains(stored.Native, "(")
 	}
 	return stored.Kind == catalog.Other || stored.Kind == catalog.Interval && s.Read.Kind != catalog.Interval && s.Read.Kind != catalog.Duration
 }

@@ -32,7 +32,7 @@ var bearings = map[bearing]string{
 		"atomic resume verify before after-schema after source-set " +
 		"consistency jobs chunk-size batch-size batch-timeout rate-limit retries retry-wait " +
 		"format delimiter quote escape header sheet skip-lines header-rows footer-rows comment field-unit skip-bytes line-end " +
-		"keep-blanks escape-any files first-file max-unpacked compression max-file-size sheet-rows single-file inline-lobs",
+		"keep-blanks escape-any files first-file max-unpacked drop-others compression max-file-size sheet-rows single-file inline-lobs",
 }
 
 func (o *Option) bears(b bearing) bool {

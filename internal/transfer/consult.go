@@ -41,13 +41,18 @@ func (r *run) consult(ctx context.Context) (_ endpoint.Target, err error) {
 
 // interpreted returns columns with the Interpreter that they need, if any. failed may be nil.
 func (r *run) interpreted(ctx context.Context, columns *convert.Table, failed func(error)) *convert.Table {
+	return r.interpretedIn(ctx, "", columns, failed)
+}
+
+// interpretedIn is interpreted for types that a catalog has named from its home schema.
+func (r *run) interpretedIn(ctx context.Context, home string, columns *convert.Table, failed func(error)) *convert.Table {
 	if !slices.ContainsFunc(columns.Columns, func(s *convert.Spec) bool { return s.InterpretAs != "" }) {
 		return columns
 	}
 	with := *columns
 	with.InputZone = r.inputZone()
 	with.Interpreter = func(native string, texts []string) ([]endpoint.Interpretation, error) {
-		answers, err := r.interpret(ctx, native, with.InputZone, texts)
+		answers, err := r.interpret(ctx, home, native, with.InputZone, texts)
 		if err != nil && failed != nil {
 			failed(err)
 		}
@@ -57,9 +62,10 @@ func (r *run) interpreted(ctx context.Context, columns *convert.Table, failed fu
 }
 
 // respelled returns columns for a comparison with stored, in which the target says how it prints the texts that only it can read.
-func (r *run) respelled(columns *convert.Table, stored *catalog.Table) *convert.Table {
-	if r.inputs.Dialect == nil || !r.inputs.Dialect.Traits().Interprets || r.sink != nil {
-		return columns
+// Within a caller's transaction it cannot be asked.
+func (r *run) respelled(ctx context.Context, columns *convert.Table, in endpoint.Snapshot, stored *catalog.Table, failed func(error)) *convert.Table {
+	if r.inputs.Dialect == nil || !r.inputs.Dialect.Traits().Interprets || r.sink != nil || r.job.Target == "" {
+		return r.interpreted(ctx, columns, failed)
 	}
 	with := *columns
 	with.Columns = slices.Clone(columns.Columns)
@@ -69,7 +75,7 @@ func (r *run) respelled(columns *convert.Table, stored *catalog.Table) *convert.
 			with.Columns[i].InterpretAs = c.Type.Native
 		}
 	}
-	return &with
+	return r.interpretedIn(ctx, in.Catalog().Schema, &with, failed)
 }
 
 // inputZone is that in which the target reads the times in a text; "" for its sessions' own.
@@ -80,10 +86,10 @@ func (r *run) inputZone() string {
 	return cmp.Or(r.plan.TimeZone, "UTC")
 }
 
-func (r *run) interpret(ctx context.Context, native, zone string, texts []string) (answers []endpoint.Interpretation, err error) {
+func (r *run) interpret(ctx context.Context, home, native, zone string, texts []string) (answers []endpoint.Interpretation, err error) {
 	target, err := r.consult(ctx)
 	if interpreter, ok := target.(endpoint.Interpreter); ok {
-		answers, err = interpreter.Interpret(ctx, native, zone, texts)
+		answers, err = interpreter.Interpret(ctx, home, native, zone, texts)
 	} else if err == nil {
 		err = errors.ErrUnsupported
 	}

@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,8 +20,10 @@ import (
 func (r *run) meetRejects() {
 	if file, ok := r.source.(rejects.Source); ok {
 		r.rejected.mending = file.LoadInto(rejects.Target{
-			New:       func() bool { return r.plan == nil || r.plan.Tables[0].Mode.New() },
-			Interpret: r.interpret,
+			New: func() bool { return r.plan == nil || r.plan.Tables[0].Mode.New() },
+			Interpret: func(ctx context.Context, native, zone string, texts []string) ([]endpoint.Interpretation, error) {
+				return r.interpret(ctx, "", native, zone, texts)
+			},
 		})
 	}
 }

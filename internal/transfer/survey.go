@@ -140,7 +140,7 @@ func (r *run) compareTableKept(ctx context.Context, target endpoint.Snapshot, st
 	if stored = r.withFields(stored, t); t.Into.File() != nil {
 		columns, _ = t.Compared(r.tables[t.Source])
 	}
-	pair, err := verify.NewPair(r.interpreted(ctx, r.respelled(columns, stored), nil), stored)
+	pair, err := verify.NewPair(r.respelled(ctx, columns, target, stored, nil), stored)
 	if err != nil {
 		return err
 	}

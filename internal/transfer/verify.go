@@ -215,7 +215,7 @@ func (r *run) compareTable(ctx context.Context, stored endpoint.Snapshot, t *pla
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	table.Spell = r.arraySpellers(t, columns)
-	table.Columns, table.Key, table.Rule, table.Samples, table.Progress = r.interpreted(ctx, r.respelled(columns, table.Stored), fail), key, wantedOf(t.Mode), samples, progress
+	table.Columns, table.Key, table.Rule, table.Samples, table.Progress = r.respelled(ctx, columns, stored, table.Stored, fail), key, wantedOf(t.Mode), samples, progress
 	result, err := verify.Compare(ctx, table)
 	return result, cmp.Or(context.Cause(ctx), err)
 }
