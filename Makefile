@@ -20,8 +20,8 @@ dist: ## Build an archive and a .deb in dist/; VERSION names them
 platforms: ## Build without cgo for Linux, macOS and Windows; ARGS may name some, as in windows/amd64
 	scripts/check-platforms $(ARGS)
 
-test: ## Run the tests on throwaway servers; PKGS and ARGS go to go test
-	scripts/servers run go test -count=1 -timeout 40m $(ARGS) $(PKGS)
+test: ## Run the tests on throwaway servers, and leave go vet to lint; PKGS and ARGS go to go test
+	scripts/servers run go test -count=1 -vet=off -timeout 40m $(ARGS) $(PKGS)
 
 soak: ## Kill, cut off and resume 200 copies; ARGS may give another -seed or -rounds
 	scripts/servers run go test -count=1 -timeout 2h -v ./test/crash -rounds 200 $(ARGS)
