@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -66,7 +67,7 @@ func (c *cursor) descend(number uint32, most int64) error {
 	if page == nil {
 		page = make([]byte, c.file.pageSize)
 	}
-	if n, err := c.file.ReadAt(page[:c.file.pageSize], int64(number-1)*int64(c.file.pageSize)); err == io.EOF && n < c.file.pageSize {
+	if n, err := c.file.ReadAt(page[:c.file.pageSize], int64(number-1)*int64(c.file.pageSize)); errors.Is(err, io.EOF) && n < c.file.pageSize {
 		return errPage(number)
 	} else if n < c.file.pageSize {
 		return fmt.Errorf("read page %d: %w", number, explain(err))
@@ -147,6 +148,34 @@ func (c *cursor) row(n *node) (rowid int64, record []byte, _ error) {
 
 func (c *cursor) inOrder(n *node, key int64) bool {
 	return key <= n.most && (key > c.last || !c.passed)
+}
+
+// estimateRows follows evenly spread paths, and takes all pages of a level to be like those that it meets.
+func estimateRows(file pageFile, root uint32) (int64, error) {
+	const paths = 32
+	c, err := newCursor(file, root, 0)
+	var sum float64
+	for i := 0; i < paths && err == nil; i++ {
+		c.path = c.path[:1]
+		pages, at := 1.0, (float64(i)+0.5)/paths
+		for n := &c.path[0]; err == nil; n = &c.path[len(c.path)-1] {
+			if n.page[0] == leafPage {
+				sum += pages * float64(n.cells)
+				break
+			}
+			children := float64(n.cells + 1)
+			pages, n.next, at = pages*children, int(at*children), math.Mod(at*children, 1)
+			cell := n.page[leafHeader:]
+			if n.next < n.cells {
+				cell = n.take()
+			}
+			if len(cell) < 4 {
+				return 0, errPage(n.number)
+			}
+			err = c.descend(be.Uint32(cell), 0)
+		}
+	}
+	return int64(sum / paths), err
 }
 
 // varint reads a number of up to nine bytes. rest is nil if data ends before it does.

@@ -36,11 +36,14 @@ type inspector struct {
 	// definitions holds the statements of tables, views and indexes, and tables the wanted ones, by folded name.
 	definitions map[string]string
 	tables      map[string]*catalog.Table
+	// roots holds the first page of each table of a source.
+	roots map[string]uint32
 }
 
-// inspect describes some relations and all other objects. source asks for sizes and counters too.
-func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, source bool) (*catalog.Catalog, error) {
-	in := &inspector{conn: c, ctx: ctx, catalog: &catalog.Catalog{Engine: c.engine, FoldsTables: true, FoldsColumns: true}, definitions: map[string]string{}, tables: map[string]*catalog.Table{}}
+// inspect describes some relations and all other objects. A source has roots, and gets sizes and counters too.
+func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, roots map[string]uint32) (*catalog.Catalog, error) {
+	source := roots != nil
+	in := &inspector{conn: c, ctx: ctx, roots: roots, catalog: &catalog.Catalog{Engine: c.engine, FoldsTables: true, FoldsColumns: true}, definitions: map[string]string{}, tables: map[string]*catalog.Table{}}
 	master := in.fetch("SELECT type, name, tbl_name, sql, rootpage FROM sqlite_master ORDER BY rowid")
 	for _, r := range master {
 		if r[0] != "trigger" {
@@ -174,7 +177,23 @@ func (in *inspector) readRowidKey(t *catalog.Table, c *catalog.Column, items []s
 	}
 }
 
-// measure counts a table's rows, which takes a pass over its pages but not its cells, and sizes them by a sample.
+// countedRows is about the most rows that are counted, which takes a pass over their pages. More are estimated.
+const countedRows = 100_000
+
+func (in *inspector) count(t *catalog.Table) (rows int64) {
+	if file, ok := in.pageFile(); ok {
+		// What this cannot read, SQLite counts or calls damaged.
+		if rows, err := estimateRows(file, in.roots[t.Name.Name]); err == nil && rows > countedRows {
+			return rows
+		}
+	}
+	for _, r := range in.fetch("SELECT count(*) FROM %s", quoter.Qualify(t.Name)) {
+		rows, _ = strconv.ParseInt(r[0], 10, 64)
+	}
+	return rows
+}
+
+// measure counts a table's rows, and sizes them by a sample.
 func (in *inspector) measure(t *catalog.Table) {
 	const sample = 100
 	table, sizes := quoter.Qualify(t.Name), []string{"1"}
@@ -183,9 +202,7 @@ func (in *inspector) measure(t *catalog.Table) {
 			sizes = append(sizes, fmt.Sprintf("octet_length(%s)", quoter.Quote(c.Name)))
 		}
 	}
-	for _, r := range in.fetch("SELECT count(*) FROM %s", table) {
-		t.Rows, _ = strconv.ParseInt(r[0], 10, 64)
-	}
+	t.Rows = in.count(t)
 	rows := in.fetch("SELECT %s FROM %s LIMIT %d", strings.Join(sizes, ", "), table, sample)
 	for _, cell := range slices.Concat(rows...) {
 		size, _ := strconv.ParseInt(cell, 10, 64) // NULL counts as 0

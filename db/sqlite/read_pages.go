@@ -32,15 +32,22 @@ type place struct {
 	isRowid, floats bool
 }
 
-// layouts returns those of the tables that have a rowid, by name.
-func (c *conn) layouts(ctx context.Context, described *catalog.Catalog) (map[string]*layout, error) {
+// roots returns the first page of each table, by name.
+func (c *conn) roots(ctx context.Context) (map[string]uint32, error) {
 	rows, err := c.query(ctx, "SELECT name, rootpage FROM sqlite_master WHERE type = 'table'")
-	roots, all := map[string]uint64{}, map[string]*layout{}
+	roots := map[string]uint32{}
 	for _, r := range rows {
-		roots[r[0]], _ = strconv.ParseUint(r[1], 10, 32) // a virtual table has none
+		root, _ := strconv.ParseUint(r[1], 10, 32) // a virtual table has none
+		roots[r[0]] = uint32(root)
 	}
+	return roots, err
+}
+
+// layoutsOf returns those of the tables that have a rowid, by name.
+func layoutsOf(described *catalog.Catalog, roots map[string]uint32) map[string]*layout {
+	all := map[string]*layout{}
 	for _, t := range described.Tables {
-		l := &layout{root: uint32(roots[t.Name.Name]), rowid: rowidOf(t), places: map[string]place{}}
+		l := &layout{root: roots[t.Name.Name], rowid: rowidOf(t), places: map[string]place{}}
 		for _, column := range t.Columns {
 			if !column.Virtual {
 				l.places[column.Name] = place{len(l.places), column.Identity != nil, sqlite.AffinityOf(column.Type.Native) == sqlite.AffinityReal}
@@ -50,7 +57,7 @@ func (c *conn) layouts(ctx context.Context, described *catalog.Catalog) (map[str
 			all[t.Name.Name] = l
 		}
 	}
-	return all, err
+	return all
 }
 
 // pageFile returns the connection's own handle of its file, if that holds the snapshot as UTF-8 and cannot change.
@@ -126,7 +133,7 @@ func parseBound(sql string) (_ int64, ok bool) {
 func (r *reader) fillFromPages() error {
 	for s := r.pages; !r.batch.Full(); {
 		rowid, record, err := s.next()
-		if r.ended = err == io.EOF || err == nil && s.bounded && rowid >= s.to; r.ended {
+		if r.ended = err == nil && s.bounded && rowid >= s.to || err != nil && errors.Is(err, io.EOF); r.ended {
 			return nil
 		} else if err != nil {
 			return err

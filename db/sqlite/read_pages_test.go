@@ -221,6 +221,17 @@ func TestDamagedPagesGiveAnErrorOrSQLitesRows(t *testing.T) {
 	}
 }
 
+func TestManyRowsAreEstimated(t *testing.T) {
+	for rows, within := range map[int64]int64{0: 0, 5000: 0, 3 * countedRows: countedRows / 2} {
+		path, _ := create(t, fmt.Sprintf(`CREATE TABLE t (a); WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT %d)
+			INSERT INTO t SELECT zeroblob(i / 5000) FROM n`, rows))
+		_, request := snapshotOf(t, path)
+		if got := request.Table.Rows; got < rows-within || got > rows+within || within > 0 && got == rows {
+			t.Errorf("%d rows are taken for %d", rows, got)
+		}
+	}
+}
+
 // decodePages reads the sample from a file.
 func decodePages(t testing.TB) func() error {
 	c, fill := sampleTable(t)

@@ -90,16 +90,17 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 			return nil, &endpoint.QueryError{Query: query, Err: err}
 		}
 	}
-	if snap.Described, err = inspect(ctx, conns[0], options.Tables, true); err != nil {
+	roots, err := conns[0].roots(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if snap.Described, err = inspect(ctx, conns[0], options.Tables, roots); err != nil {
 		return nil, err
 	}
 	if snap.Listed, err = conns[0].relations(ctx); err != nil {
 		return nil, err
 	}
-	if snap.layouts, err = conns[0].layouts(ctx, snap.Described); err != nil {
-		return nil, err
-	}
-	snap.Fixed = pool.NewFixed(conns)
+	snap.Fixed, snap.layouts = pool.NewFixed(conns), layoutsOf(snap.Described, roots)
 	return snap, nil
 }
 

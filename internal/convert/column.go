@@ -85,6 +85,10 @@ func newColumn(s *Spec) *column {
 		c.cell = c.intToBool
 	case from.Kind == catalog.Float && to.Kind == catalog.Float && to.Width == 64:
 		c.cell = c.widenFloat
+	case from.Kind == catalog.Dynamic && to.Kind == catalog.Int && !batch.IsUint64(to):
+		c.cell = c.dynamicToInt
+	case from.Kind == catalog.Dynamic && to.Kind == catalog.Float:
+		c.cell = c.dynamicToFloat
 	case from.Kind == catalog.Dynamic:
 		c.cell = c.fromDynamic
 	default:
@@ -243,18 +247,27 @@ func (c *column) widenFloat(in *batch.Column, i int) error {
 	return nil
 }
 
-func (c *column) fromDynamic(in *batch.Column, i int) error {
-	switch cell := in.Cell(i); {
-	case cell.Class() == batch.ClassInt && c.Write.Kind == catalog.Int && !batch.IsUint64(c.Write):
+func (c *column) dynamicToInt(in *batch.Column, i int) error {
+	if cell := in.Cell(i); cell.Class() == batch.ClassInt {
 		c.out.AppendInt64(cell.Int())
-	case cell.Class() == batch.ClassFloat && c.Write.Kind == catalog.Float && (c.Write.Width == 64 || float64(float32(cell.Float())) == cell.Float()):
-		c.out.AppendFloat(cell.Float())
-	case cell.Class() == batch.ClassText || cell.Class() == batch.ClassBytes:
-		return c.parse(c.out, cell.Bytes())
-	default:
-		return c.viaText(in, i)
+		return nil
 	}
-	return nil
+	return c.fromDynamic(in, i)
+}
+
+func (c *column) dynamicToFloat(in *batch.Column, i int) error {
+	if cell := in.Cell(i); cell.Class() == batch.ClassFloat && (c.Write.Width == 64 || float64(float32(cell.Float())) == cell.Float()) {
+		c.out.AppendFloat(cell.Float())
+		return nil
+	}
+	return c.fromDynamic(in, i)
+}
+
+func (c *column) fromDynamic(in *batch.Column, i int) error {
+	if cell := in.Cell(i); cell.Class() == batch.ClassText || cell.Class() == batch.ClassBytes {
+		return c.parse(c.out, cell.Bytes())
+	}
+	return c.viaText(in, i)
 }
 
 // textViaSteps spares the cells that are bytes already.
