@@ -40,12 +40,9 @@ type Rereader struct {
 func NewRereader(t *Table) (_ *Rereader, err error) {
 	s := t.Columns[0]
 	r := &Rereader{column: New(t).columns[0], in: batch.NewColumn(batch.Field{Name: s.Source, Type: s.Read})}
-	switch {
-	case s.Notation != nil:
+	if s.Notation != nil {
 		r.parse, err = endpoint.ParserOf(s.Read, *s.Notation)
-	case s.Read.Kind == catalog.Dynamic:
-		r.parse = func(c *batch.Column, text []byte) error { c.AppendStringCell(batch.ClassText, text); return nil }
-	default:
+	} else {
 		r.parse = value.ParserOf(s.Read)
 	}
 	return r, err
