@@ -133,10 +133,11 @@ func parseBound(sql string) (_ int64, ok bool) {
 func (r *reader) fillFromPages() error {
 	for s := r.pages; !r.batch.Full(); {
 		rowid, record, err := s.next()
-		if r.ended = err == nil && s.bounded && rowid >= s.to || err != nil && errors.Is(err, io.EOF); r.ended {
-			return nil
-		} else if err != nil {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
+		}
+		if r.ended = err != nil || s.bounded && rowid >= s.to; r.ended {
+			return nil
 		}
 		var sound bool
 		if s.values, sound = splitRecord(s.values[:0], record); sound && s.knowsDefaults() {
