@@ -103,7 +103,7 @@ type Traits struct {
 
 	// TransactionalDDL means that statements which create, alter and drop are part of their transaction.
 	TransactionalDDL bool
-	// Bundles, with TransactionalDDL, lets many small tables and their statements share a transaction.
+	// Bundles lets many small tables share a transaction, and their statements a call of Exec, which must not wait for each.
 	Bundles bool
 	// NoSavepoints means that any failure within a transaction undoes all of it. The planner then has
 	// zero dates scanned for, and bad rows are found by the dialect's Screen alone.

@@ -208,27 +208,38 @@ type result struct {
 }
 
 func (c *conn) run(ctx context.Context, sql string) (last result, err error) {
+	if c.lent != nil && ctx.Err() == nil {
+		return c.runLent(ctx, sql)
+	}
+	err = c.runEach(ctx, sql, func(r result) {
+		if last.affected, last.warned = r.affected, r.warned; r.rows != nil {
+			last.rows = r.rows
+		}
+	})
+	if err != nil {
+		return result{}, err
+	}
+	return last, nil
+}
+
+// runEach gives take the result of each statement in sql. The server stops at the first that fails.
+func (c *conn) runEach(ctx context.Context, sql string, take func(result)) (err error) {
 	// The watch would cut the connection too late to keep a quick statement, such as COMMIT, from running.
 	if err := ctx.Err(); err != nil {
-		return last, err
-	}
-	if c.lent != nil {
-		return c.runLent(ctx, sql)
+		return err
 	}
 	defer c.watch(ctx)()
 	_, lost := c.client.ExecuteMultiple(sql, func(r *wire.Result, failed error) {
 		if err = cmp.Or(err, failed); err == nil {
 			defer r.Close()
-			last.affected, last.warned = int64(r.AffectedRows), r.Warnings > 0
+			each := resultOf(r)
 			if r.HasResultset() {
-				last.rows, err = textRows(r.RowDatas)
+				each.rows, err = textRows(r.RowDatas)
 			}
+			take(each)
 		}
 	})
-	if err = cmp.Or(err, lost); err != nil {
-		return result{}, c.explain(err)
-	}
-	return last, nil
+	return c.explain(cmp.Or(err, lost))
 }
 
 func textRows(packets []wire.RowData) ([]row, error) {

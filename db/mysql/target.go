@@ -34,6 +34,9 @@ func (s *server) Engine() catalog.Engine { return s.engine }
 func (s *server) Schema() string         { return s.database }
 func (s *server) Identity() []string     { return s.identity }
 
+// queryBytes is the size up to which statements share a query.
+func (s *server) queryBytes() int { return min(insertBytes, s.maxPacket/2) }
+
 func (c *conn) describe(ctx context.Context) (server, error) {
 	rows, err := c.query(ctx, "SELECT @@local_infile, @@max_allowed_packet")
 	if err != nil {
@@ -131,8 +134,10 @@ func (t *target) Query(ctx context.Context, sql string) (rows [][]string, err er
 // Exec is no transaction, which most statements would end anyway. It closes a session that may have been changed.
 func (t *target) Exec(ctx context.Context, statements ...string) error {
 	return t.Use(ctx, func(c *conn) error {
-		if slices.ContainsFunc(syntax.Split(statements...), changesSession) {
+		if each := syntax.Split(statements...); slices.ContainsFunc(each, changesSession) {
 			defer c.Close()
+		} else if len(each) > 1 && len(each) == len(statements) && arePlain(each) {
+			return c.exec(ctx, join(each, t.queryBytes())...)
 		}
 		for _, sql := range statements {
 			// The server finds the statements itself, as only it knows where the body of a routine ends.

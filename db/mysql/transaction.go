@@ -35,10 +35,15 @@ func (t *transaction) run(ctx context.Context, sql string) (result, error) {
 		return result{}, t.over
 	}
 	r, err := t.conn.run(ctx, sql)
+	return r, t.note(err)
+}
+
+// note remembers an error that has ended the transaction, and returns any.
+func (t *transaction) note(err error) error {
 	if errors.Is(err, endpoint.ErrConflict) {
 		t.over = err
 	}
-	return r, err
+	return err
 }
 
 func (t *transaction) Transact(ctx context.Context, work func(endpoint.Session) error) error {
@@ -95,6 +100,14 @@ func (t *transaction) Exec(ctx context.Context, statements ...string) error {
 	each := syntax.Split(statements...)
 	if i := slices.IndexFunc(each, commits); i >= 0 {
 		return each[i].Refuse("MySQL and MariaDB may commit it; only statements on rows, SET, DO and those on temporary tables can")
+	}
+	if t.lent == nil && arePlain(each) {
+		for _, sql := range join(each, t.server.queryBytes()) {
+			if _, err := t.run(ctx, sql); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	for _, s := range each {
 		if err := t.execOne(ctx, s); err != nil {

@@ -40,11 +40,15 @@ type writer struct {
 	before, written int64
 }
 
+// notesFor sets sql_notes for a table. A generated column that rounds gives a note for each row.
+// What else a note can tell is checked before the writer.
+func notesFor(table *catalog.Table) string {
+	return fmt.Sprint("SET sql_notes = ", !slices.ContainsFunc(table.Columns, func(c *catalog.Column) bool { return c.Generated != nil }))
+}
+
 // prepare gives the session the settings under which rows are written to a table.
 func (t *transaction) prepare(ctx context.Context, table *catalog.Table) error {
-	// A generated column that rounds gives a note for each row. What else a note can tell is checked before the writer.
-	notes := fmt.Sprint("SET sql_notes = ", !slices.ContainsFunc(table.Columns, func(c *catalog.Column) bool { return c.Generated != nil }))
-	err := cmp.Or(t.over, ctx.Err())
+	notes, err := notesFor(table), cmp.Or(t.over, ctx.Err())
 	if err == nil && t.changed {
 		err = t.exec(ctx, mysql.Session+", foreign_key_checks = @@foreign_key_checks", notes)
 	} else if err == nil && t.notes != notes {
@@ -81,7 +85,7 @@ func (t *transaction) Write(ctx context.Context, request endpoint.WriteRequest, 
 	if t.server.loadsFiles {
 		err = w.load()
 	} else {
-		err = w.insert(t.server.maxPacket)
+		err = w.insert(t.server.maxPacket, w.execute)
 	}
 	if err != nil {
 		return 0, err
@@ -165,7 +169,8 @@ func (w *writer) foresee(b *batch.Batch, from, to int, earlier int64) error {
 	return nil
 }
 
-func (w *writer) insert(maxPacket int) error {
+// insert gives send each statement, after commandBytes of room.
+func (w *writer) insert(maxPacket int, send func(buffer []byte) error) error {
 	formatters := make([]value.Formatter, len(w.request.Fields))
 	for i, f := range w.request.Fields {
 		formatters[i] = literalFormatter(f.Type)
@@ -191,7 +196,7 @@ func (w *writer) insert(maxPacket int) error {
 			if err := w.foresee(b, from, to, w.before); err != nil {
 				return err
 			}
-			if err := w.execute(buffer[:len(buffer)-1]); err != nil {
+			if err := send(buffer[:len(buffer)-1]); err != nil {
 				return err
 			}
 			w.before += int64(to - from)
@@ -203,7 +208,7 @@ func (w *writer) insert(maxPacket int) error {
 	}
 	// Without rows, the server is still to say whether it would take any.
 	nothing := "SELECT " + dialect.Join(w.request.Fields, func(batch.Field) string { return "NULL" }) + " FROM DUAL WHERE FALSE"
-	return w.execute(append(buffer[:commandBytes], strings.TrimSuffix(head, "VALUES ")+nothing...))
+	return send(append(buffer[:commandBytes], strings.TrimSuffix(head, "VALUES ")+nothing...))
 }
 
 // execute runs the statement that follows commandBytes of room.

@@ -79,8 +79,8 @@ func (d *Dialect) maria() bool { return d.engine.Name == MariaDB }
 // Traits describes the engine to the planner.
 func (d *Dialect) Traits() endpoint.Traits {
 	return endpoint.Traits{
-		Charsets: true,
-		MaxName:  64, FoldsNames: true,
+		Charsets: true, Bundles: true,
+		MaxName: 64, FoldsNames: true,
 		Schemas: true, Sequences: d.has(sequences), Comments: true,
 		GeneratedColumns: d.has(generatedColumns), GeneratedChains: true,
 		DefaultExpressions: d.has(defaultExpressions), DefaultColumns: true, PrefixIndexes: true,

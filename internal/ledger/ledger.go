@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
 )
 
@@ -88,9 +89,19 @@ func (l *Ledger) Enter(ctx context.Context, s endpoint.Session, entry string, da
 func (l *Ledger) EnterAll(ctx context.Context, s endpoint.Session, entries []string) error {
 	sql := make([]string, len(entries))
 	for i, entry := range entries {
-		sql[i] = l.insert(entry, text(encode(nil)))
+		sql[i] = l.Entering(entry)
 	}
 	return entered(l.exec(ctx, s, sql...))
+}
+
+// Entering returns the statement that writes an entry without data.
+func (l *Ledger) Entering(entry string) string { return l.insert(entry, text(encode(nil))) }
+
+// CountEntered asks the target how many of some entries it has.
+func (l *Ledger) CountEntered(ctx context.Context, s endpoint.Session, entries []string) (int, error) {
+	r := sqlRecorder{l.dialect}
+	rows, err := s.Query(ctx, fmt.Sprintf("%s WHERE %s IN (%s)", r.Select(l.Table, []string{entryColumn}), l.dialect.Quote(entryColumn), dialect.Join(entries, r.literal)))
+	return len(rows), l.explain(err)
 }
 
 func entered(err error) error {

@@ -115,7 +115,7 @@ func (r *run) finishWithin(ctx context.Context) error {
 	for at, s := range r.plan.Statements {
 		var err error
 		if s.Phase == endpoint.PhaseAfter && !r.commits(s) {
-			err = r.apply(ctx, at, nil)
+			err = r.apply(ctx, pending{at: at})
 		} else if s.Phase == endpoint.PhaseAfter && r.options.Transaction != nil && s.Step == dialect.StepCounters {
 			err = r.noteLeftCounter(ctx, s)
 		}

@@ -49,7 +49,7 @@ func (r *run) isSmallPart(name catalog.Name) bool {
 // fitsBundle reports whether a load is no more than a plain write of a small table, which no hook has given a trigger.
 func (r *run) fitsBundle(l *load) bool {
 	t := l.tables[0]
-	return r.isSmall(t) && !r.rejecting() && l.entry == "" && l.after == nil && t.Stage == nil && t.Setup == nil && t.Embeds == nil && !t.Silent &&
+	return r.isSmall(t) && !r.rejecting() && l.entry == "" && l.after == nil && t.Stage == nil && t.Setup == nil && t.Embeds == nil && !t.Silent && !t.Into.NoRollback &&
 		len(r.job.AfterSchema) == 0 && !r.ledger.Has(ledger.Cuts(r.position(t)))
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/decantdb/decant/dialect"
@@ -15,42 +16,54 @@ import (
 )
 
 // bundleStatements is the most that share a transaction. Each may hold several of the few thousand locks that a server has.
+// Without transactions, a cancelled run waits for all of them, so there are half as many.
 const bundleStatements = 100
 
 // A pending statement is at a position in the plan, and may be one that finishes a table.
 type pending struct {
 	at int
 	of *plan.Table
+	// maybe means that this process may have run it, without entering it.
+	maybe bool
 }
 
-// applyAll is apply for each statement in turn. Quick ones that follow each other share a transaction.
+// applyAll is apply for each statement in turn. Quick ones that follow each other are sent together.
 func (r *run) applyAll(ctx context.Context, all []pending) error {
 	all = slices.DeleteFunc(all, func(p pending) bool { return r.isApplied(p.at) })
 	for len(all) > 0 {
-		first, n := r.plan.Statements[all[0].at], 1
-		for ; r.isQuick(first) && n < min(len(all), bundleStatements); n++ {
-			if next := r.plan.Statements[all[n].at]; !r.isQuick(next) || !slices.Equal(next.Setup, first.Setup) {
-				break
+		some := all[:r.countAlike(all)]
+		if len(some) > 1 {
+			if err := r.applyTogether(ctx, some); err != nil {
+				return fmt.Errorf("target: %s and %d more: %w", r.plan.Statements[some[0].at].Object, len(some)-1, err)
 			}
 		}
-		if n > 1 {
-			if err := r.applyTogether(ctx, all[:n]); err != nil {
+		for _, p := range some {
+			if err := r.apply(ctx, p); err != nil {
 				return err
 			}
 		}
-		for _, p := range all[:n] {
-			if err := r.apply(ctx, p.at, p.of); err != nil {
-				return err
-			}
-		}
-		all = all[n:]
+		all = all[len(some):]
 	}
 	return nil
 }
 
-// isQuick reports whether a statement asks nothing first, and works on few rows.
+// countAlike is how many of the first statements can be sent together, and at least one.
+func (r *run) countAlike(all []pending) int {
+	first, n, most := r.plan.Statements[all[0].at], 1, bundleStatements
+	if !r.dialect.Traits().TransactionalDDL {
+		most /= 2
+	}
+	for ; r.isQuick(first) && n < min(len(all), most); n++ {
+		if next := r.plan.Statements[all[n].at]; !r.isQuick(next) || !slices.Equal(next.Setup, first.Setup) {
+			break
+		}
+	}
+	return n
+}
+
+// isQuick reports whether a statement works on few rows, and cannot be left half done.
 func (r *run) isQuick(s endpoint.Statement) bool {
-	if !r.bundles() || s.Violations != "" || s.Needless != "" {
+	if !r.bundles() || s.Needless != "" || len(s.SQL) > 1 && !r.dialect.Traits().TransactionalDDL {
 		return false
 	}
 	switch s.Step {
@@ -63,50 +76,124 @@ func (r *run) isQuick(s endpoint.Statement) bool {
 	return false
 }
 
-// applyTogether runs all of the statements, or none. It fails only where it cannot tell which, or must not go on.
+// applyTogether leaves the statements that it has not run to apply, where the one that is to blame fails again by itself.
+// It fails only where it cannot tell which have run, or must not go on.
 func (r *run) applyTogether(ctx context.Context, all []pending) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	first, start := r.plan.Statements[all[0].at], time.Now()
-	sql, entries := slices.Clone(first.Setup), make([]string, len(all))
-	for i, p := range all {
-		sql, entries[i] = append(sql, r.plan.Statements[p.at].SQL...), ledger.Step(p.at)
+	send := r.sendInTurn
+	if r.dialect.Traits().TransactionalDDL {
+		send = r.sendAsOne
 	}
-	// complete means that an attempt has come as far as its commit, so that any of the entries is then there with all.
-	var complete bool
-	attempt := func(error) error {
-		return r.attemptPatiently(ctx, first.Phase, func(ctx context.Context) error {
-			err := r.session.Transact(ctx, func(tx endpoint.Session) (err error) {
-				if err = r.enterAll(ctx, tx, entries); err == nil {
-					err = execAny(ctx, tx, sql)
-				}
-				complete = complete || err == nil
-				return err
-			})
-			switch {
-			case complete && errors.Is(err, ledger.ErrEntered):
-				return nil
-			case errors.Is(err, endpoint.ErrConflict): // one by one they hold fewer locks
-				return finalError{err}
-			}
-			return err
-		})
-	}
-	switch err := r.locally(ctx, func() error { return r.retry(ctx, attempt) }); {
-	case err != nil && (passing(err) || ctx.Err() != nil || errors.Is(err, endpoint.ErrConnection)):
-		return fmt.Errorf("target: %s and %d more: %w", first.Object, len(all)-1, err)
-	case err != nil:
-		return nil //nolint:nilerr // The statement that is to blame fails again by itself.
-	}
-	took := time.Since(start) / time.Duration(len(all))
-	for i, p := range all {
-		r.ledger.Committed(entries[i], nil)
+	start, done := time.Now(), 0
+	err := r.locally(ctx, func() (err error) {
+		if r.findsNoViolations(ctx, all) {
+			done, err = send(ctx, all)
+		}
+		return err
+	})
+	took := time.Since(start) / time.Duration(max(done, 1))
+	for _, p := range all[:done] {
+		r.ledger.Committed(ledger.Step(p.at), nil)
 		e := eventOf(r.plan.Statements[p.at], p.of)
 		e.Kind = event.StepStarted
 		r.emit(e)
 		e.Kind, e.Count, e.Took = event.StepDone, 1, took
 		r.emit(e)
 	}
-	return nil
+	return err
+}
+
+// findsNoViolations asks for those of all the statements at once, and reports false if it cannot tell.
+func (r *run) findsNoViolations(ctx context.Context, all []pending) bool {
+	var queries []string
+	for _, p := range all {
+		if sql := r.plan.Statements[p.at].Violations; sql != "" {
+			queries = append(queries, "SELECT 1 FROM ("+sql+") v")
+		}
+	}
+	if queries == nil {
+		return true
+	}
+	var rows [][]string
+	err := r.retry(ctx, func(error) (err error) {
+		rows, err = r.session.Query(ctx, strings.Join(queries, " UNION ALL "))
+		return err
+	})
+	return err == nil && len(rows) == 0
+}
+
+func entriesOf(all []pending) (entries []string) {
+	for _, p := range all {
+		entries = append(entries, ledger.Step(p.at))
+	}
+	return entries
+}
+
+// sendAsOne runs all of the statements or none, in one transaction with their entries.
+func (r *run) sendAsOne(ctx context.Context, all []pending) (done int, err error) {
+	first := r.plan.Statements[all[0].at]
+	sql := slices.Clone(first.Setup)
+	for _, p := range all {
+		sql = append(sql, r.plan.Statements[p.at].SQL...)
+	}
+	// complete means that an attempt has come as far as its commit, so that any of the entries is then there with all.
+	var complete bool
+	attempt := func(ctx context.Context) error {
+		err := r.session.Transact(ctx, func(tx endpoint.Session) (err error) {
+			if err = r.enterAll(ctx, tx, entriesOf(all)); err == nil {
+				err = execAny(ctx, tx, sql)
+			}
+			complete = complete || err == nil
+			return err
+		})
+		switch {
+		case complete && errors.Is(err, ledger.ErrEntered):
+			return nil
+		case errors.Is(err, endpoint.ErrConflict): // one by one they hold fewer locks
+			return finalError{err}
+		}
+		return err
+	}
+	switch err := r.retry(ctx, func(error) error { return r.attemptPatiently(ctx, first.Phase, attempt) }); {
+	case err == nil:
+		return len(all), nil
+	case passing(err) || ctx.Err() != nil || errors.Is(err, endpoint.ErrConnection):
+		return 0, err
+	}
+	return 0, nil
+}
+
+// sendInTurn is for statements that commit by themselves. Each is followed by its entry, and the target stops at the first
+// failure. So the ledger tells how many have run, and only the next may have run unentered, as when they go one by one.
+func (r *run) sendInTurn(ctx context.Context, all []pending) (done int, err error) {
+	first := r.plan.Statements[all[0].at]
+	sql := slices.Clone(first.Setup)
+	for _, p := range all {
+		sql = append(append(sql, r.plan.Statements[p.at].SQL...), r.ledger.Entering(ledger.Step(p.at)))
+	}
+	failed := r.attemptPatiently(ctx, first.Phase, func(ctx context.Context) error { return r.session.Exec(ctx, sql...) })
+	if failed == nil {
+		return len(all), nil
+	}
+	lost := errors.Is(failed, endpoint.ErrConnection)
+	if lost && (!passing(failed) || ctx.Err() != nil || !r.pause(ctx, 0, failed)) {
+		return 0, failed
+	}
+	err = r.retry(ctx, func(error) error {
+		return r.attemptPatiently(ctx, first.Phase, func(ctx context.Context) (err error) {
+			done, err = r.ledger.CountEntered(ctx, r.session, entriesOf(all))
+			return err
+		})
+	})
+	inDoubt := done < len(all) && !errors.Is(failed, endpoint.ErrExists)
+	for i := done; inDoubt && i < len(all); i++ {
+		// A lost session may still be at work. But a table that exists may be another's, which the run must not take for its own.
+		all[i].maybe = i == done || lost && first.Phase != endpoint.PhaseBefore
+	}
+	if first.Phase == endpoint.PhaseBefore {
+		r.unsure = err != nil || inDoubt
+	}
+	return done, err
 }

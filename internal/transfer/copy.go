@@ -280,7 +280,7 @@ func (r *run) openLedger(ctx context.Context) error {
 	var schemas []string
 	for at, s := range r.plan.Statements {
 		if s.Step == dialect.StepSchemas {
-			if err := r.apply(ctx, at, nil); err != nil {
+			if err := r.apply(ctx, pending{at: at}); err != nil {
 				return err
 			}
 			schemas = append(schemas, ledger.Step(at))

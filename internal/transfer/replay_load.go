@@ -332,7 +332,7 @@ func (p *replayer) finishTables(ctx context.Context, step string) error {
 	for _, table := range tables {
 		group.Go(guard(func() error {
 			for _, at := range statements[table] {
-				if err := p.apply(ctx, at, nil); err != nil {
+				if err := p.apply(ctx, pending{at: at}); err != nil {
 					return err
 				}
 			}

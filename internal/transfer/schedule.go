@@ -250,7 +250,7 @@ func (s *schedule) finishTask(loads []*load) *task {
 	var statements []pending
 	for _, l := range loads {
 		for _, at := range l.finish {
-			statements = append(statements, pending{at, l.tables[0]})
+			statements = append(statements, pending{at: at, of: l.tables[0]})
 		}
 	}
 	return &task{

@@ -42,9 +42,9 @@ func (r *run) isApplied(at int) bool {
 	return refused || r.ledger.Has(ledger.Step(at))
 }
 
-// apply runs one of the plan's statements, unless it has run. It may be one that finishes the table of.
-// Only the errors that must end the run are returned.
-func (r *run) apply(ctx context.Context, at int, of *plan.Table) error {
+// apply runs one of the plan's statements, unless it has run. Only the errors that must end the run are returned.
+func (r *run) apply(ctx context.Context, p pending) error {
+	at, of := p.at, p.of
 	s, entry := r.plan.Statements[at], ledger.Step(at)
 	if r.isApplied(at) {
 		return nil
@@ -53,7 +53,7 @@ func (r *run) apply(ctx context.Context, at int, of *plan.Table) error {
 		return err
 	}
 	// Where a statement commits before its entry, the earlier process may have got no further than that.
-	maybe := r.resumed && (s.Phase != endpoint.PhaseBefore || at == r.interrupted)
+	maybe := p.maybe || r.resumed && (s.Phase != endpoint.PhaseBefore || at == r.interrupted)
 	err := r.perform(ctx, s, entry, of, maybe, func() (bool, error) { return r.orderIndex(ctx, at, of) })
 	if err == nil {
 		return nil
