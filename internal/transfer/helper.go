@@ -303,7 +303,7 @@ func (r *run) compareForOther(ctx context.Context, o Order, readers int, reply *
 		return fmt.Errorf("target: %w", err)
 	}
 	defer stored.Close()
-	result, err := r.compareTable(ctx, stored, c.Table, c.Rejected, r.progressOf(c.Table))
+	result, err := r.compareTable(ctx, sides{r.snapshot, stored}, c.Table, c.Rejected, r.progressOf(c.Table))
 	if reply.Done = err == nil && !result.Differs() && result.Samples == nil; reply.Done {
 		reply.Result = result
 	}

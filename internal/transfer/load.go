@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,10 +92,14 @@ func loadError(t *plan.Table, err error) error {
 	return fmt.Errorf("target: load table %s: %w", t.Target, err)
 }
 
+func (r *run) requestFor(t *plan.Table, p ledger.Piece) endpoint.ReadRequest {
+	return endpoint.ReadRequest{Table: r.tables[p.Part], Chunk: p.Chunk, Fields: t.Load.ReadFields()}
+}
+
 // loadPiece takes a piece from the source to the target, and makes sure that each row that was read is accounted for.
 func (a *attempt) loadPiece(ctx context.Context, tx endpoint.Session, t *plan.Table, p ledger.Piece, tally *ledger.Tally) error {
 	part := a.tables[p.Part]
-	reader, err := a.snapshot.Read(ctx, endpoint.ReadRequest{Table: part, Chunk: p.Chunk, Fields: t.Load.ReadFields()})
+	reader, err := cmp.Or(a.unit.from, a.snapshot).Read(ctx, a.requestFor(t, p))
 	if err != nil {
 		return fmt.Errorf("source: read table %s: %w", p.Part, err)
 	}

@@ -124,4 +124,13 @@ func (s *ownSnapshot) Split(ctx context.Context, table *catalog.Table, chunks in
 	return nil, nil
 }
 
+// gathererOf returns the Gatherer that a snapshot of the target is, or nil.
+func gathererOf(stored endpoint.Snapshot) endpoint.Gatherer {
+	if own, ok := stored.(*ownSnapshot); ok {
+		stored = own.Snapshot
+	}
+	gatherer, _ := stored.(endpoint.Gatherer)
+	return gatherer
+}
+
 func (s *ownSnapshot) Close() error { return errors.Join(s.Snapshot.Close(), s.source.Close()) }

@@ -29,32 +29,48 @@ type schedule struct {
 	all, open []*load
 	// width is the most tasks at once, and reading the number of those that read.
 	width, reading int
-	// perBundle is the most loads of one task.
-	perBundle int
+	// room limits the loads of one task.
+	room capacity
 	// failed is the load whose rows ended the schedule.
 	failed *load
 }
 
 func (r *run) newSchedule() *schedule {
 	s := &schedule{run: r, all: loadsOf(r.plan), width: r.width()}
-	if s.open = slices.Clone(s.all); r.sink != nil {
-		for _, l := range s.all {
-			l.finish = nil // they are for the files
-		}
-		if !r.layout.Parallel {
-			s.width = 1
-			return s
-		}
+	if s.open = slices.Clone(s.all); r.sink != nil && !r.layout.Parallel {
+		s.width = 1
+	} else {
+		slices.SortStableFunc(s.open, func(a, b *load) int { return cmp.Compare(b.bytes, a.bytes) })
 	}
-	slices.SortStableFunc(s.open, func(a, b *load) int { return cmp.Compare(b.bytes, a.bytes) })
-	small := 0
+	small, bytes := 0, int64(bundleBytes)
 	for _, l := range s.all {
-		if l.small = r.bundles() && r.fitsBundle(l); l.small {
+		if r.sink != nil {
+			l.finish = nil // they are for the files
+			l.small, bytes = r.prefetches(l), prefetchBytes
+		} else {
+			l.small = r.bundles() && r.fitsBundle(l)
+		}
+		if l.small {
 			small++
 		}
 	}
-	s.perBundle = min((small+s.width-1)/s.width, bundleTables)
+	s.room = capacityFor(small, s.width, bytes)
 	return s
+}
+
+// A capacity is the tables, or their estimated size, with which a bundle is full.
+type capacity struct {
+	tables int
+	bytes  int64
+}
+
+// capacityFor leaves some of the small tables to each of so many jobs.
+func capacityFor(small, width int, bytes int64) capacity {
+	return capacity{min((small+width-1)/width, bundleTables), bytes}
+}
+
+func (c capacity) reached(tables int, bytes int64) bool {
+	return tables >= c.tables || bytes >= c.bytes
 }
 
 func (s *schedule) loaded() bool {
@@ -142,7 +158,7 @@ func (s *schedule) next() *task {
 func (s *schedule) group(at int, alike func(*load) bool) []*load {
 	loads, bytes := []*load{s.open[at]}, s.open[at].bytes
 	for _, l := range s.open[at+1:] {
-		if !loads[0].small || len(loads) == s.perBundle || bytes >= bundleBytes {
+		if !loads[0].small || s.room.reached(len(loads), bytes) {
 			break
 		} else if l.small && alike(l) {
 			loads, bytes = append(loads, l), bytes+l.bytes
@@ -151,7 +167,8 @@ func (s *schedule) group(at int, alike func(*load) bool) []*load {
 	return loads
 }
 
-// bundleTask leaves the units that it has not loaded waiting, as splitTask does.
+// bundleTask leaves the units that it has not loaded waiting, as splitTask does. In an export those are all, with their
+// rows. They come before the next bundle in open, so that no more bundles wait in memory than there are jobs.
 func (s *schedule) bundleTask(loads []*load) *task {
 	waiting := make([][]*unit, len(loads))
 	for _, l := range loads {
@@ -159,7 +176,9 @@ func (s *schedule) bundleTask(loads []*load) *task {
 		if s.ledger.Has(ledger.Rows(s.position(l.tables[0]), 0)) {
 			units = 0
 		}
-		s.begin(l, units)
+		if s.sink == nil {
+			s.begin(l, units)
+		}
 	}
 	return &task{
 		loads: loads, reads: true,
@@ -171,7 +190,9 @@ func (s *schedule) bundleTask(loads []*load) *task {
 					}
 				}
 				var done bool
-				if units := slices.Concat(waiting...); len(units) > 1 {
+				if units := slices.Concat(waiting...); s.sink != nil {
+					err = s.prefetchUnits(ctx, units)
+				} else if len(units) > 1 {
 					done, err = s.commitBundle(ctx, units)
 				}
 				if done {

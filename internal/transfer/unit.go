@@ -20,6 +20,8 @@ type unit struct {
 	// piece is its number among the pieces of its table.
 	piece, pieces int
 	shares        []share
+	// from, if set, is read in the place of the run's snapshot.
+	from endpoint.Snapshot
 	// contested means that another process of the same run may have tried it.
 	contested bool
 	// doubtful is an attempt whose commit got no answer.

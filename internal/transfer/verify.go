@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/event"
@@ -73,10 +71,10 @@ func (r *run) verify(ctx context.Context) error {
 		return err
 	}
 	r.reportOrphans()
-	return r.eachTable(ctx, r.plan.Tables, func(ctx context.Context, t *plan.Table) error {
+	return r.eachTable(ctx, stored, r.plan.Tables, func(ctx context.Context, from sides, t *plan.Table) error {
 		start := time.Now()
 		r.emit(event.Event{Kind: event.TableStarted, Table: t, Count: 1})
-		err := r.verifyTable(ctx, stored, t, 0, r.progressOf(t))
+		err := r.verifyTable(ctx, from, t, 0, r.progressOf(t))
 		if err == nil {
 			r.emit(event.Event{Kind: event.TableDone, Table: t, Took: time.Since(start)})
 		}
@@ -151,8 +149,8 @@ func (r *run) verifyCopy(ctx context.Context) error {
 		}
 		defer stored.Close()
 		loaded := totals(r.ledger)
-		return len(tables), r.eachTable(ctx, tables, func(ctx context.Context, t *plan.Table) error {
-			return r.verifyTable(ctx, stored, t, loaded[t].Rejected, nil)
+		return len(tables), r.eachTable(ctx, stored, tables, func(ctx context.Context, from sides, t *plan.Table) error {
+			return r.verifyTable(ctx, from, t, loaded[t].Rejected, nil)
 		})
 	})
 }
@@ -164,33 +162,15 @@ func targetsOf(tables []*plan.Table) (names []catalog.Name) {
 	return names
 }
 
-// eachTable compares tables side by side, the biggest first. The snapshots' readers limit how many chunks are read at once.
-func (r *run) eachTable(ctx context.Context, tables []*plan.Table, compare func(context.Context, *plan.Table) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(r.width())
-	for _, t := range slices.SortedStableFunc(slices.Values(tables), func(a, b *plan.Table) int { return cmp.Compare(b.Bytes, a.Bytes) }) {
-		if ctx.Err() != nil {
-			return cmp.Or(group.Wait(), ctx.Err())
-		}
-		group.Go(guard(func() error {
-			if err := compare(ctx, t); err != nil {
-				return fmt.Errorf("compare table %s: %w", t.Target, err)
-			}
-			return nil
-		}))
-	}
-	return group.Wait()
-}
-
 func wantedOf(mode plan.Mode) verify.Rule {
 	return cmp.Or(map[plan.Mode]verify.Rule{plan.Append: verify.Contained, plan.Upsert: verify.Matched, plan.InsertNew: verify.Present}[mode], verify.Equal)
 }
 
-func (r *run) verifyTable(ctx context.Context, stored endpoint.Snapshot, t *plan.Table, rejected int64, progress func(rows, bytes int64)) error {
+func (r *run) verifyTable(ctx context.Context, from sides, t *plan.Table, rejected int64, progress func(rows, bytes int64)) error {
 	start := time.Now()
 	result, err := r.orderComparison(ctx, t, rejected, progress)
 	if result == nil && err == nil {
-		result, err = r.compareTable(ctx, stored, t, rejected, progress)
+		result, err = r.compareTable(ctx, from, t, rejected, progress)
 	}
 	if err != nil {
 		return err
@@ -202,22 +182,34 @@ func (r *run) verifyTable(ctx context.Context, stored endpoint.Snapshot, t *plan
 	return nil
 }
 
-func (r *run) compareTable(ctx context.Context, stored endpoint.Snapshot, t *plan.Table, rejected int64, progress func(rows, bytes int64)) (*verify.Result, error) {
-	columns, key := t.Compared(r.tables[t.Source])
-	if len(t.Load.Columns) == 0 || len(columns.Columns) == 0 {
+func (r *run) compareTable(ctx context.Context, from sides, t *plan.Table, rejected int64, progress func(rows, bytes int64)) (*verify.Result, error) {
+	if r.comparesNothing(t) {
 		return &verify.Result{Rule: wantedOf(t.Mode)}, nil
 	}
-	table, err := r.comparison(stored, t, rejected)
+	table, err := r.comparisonOfAll(from, t, rejected)
 	if err != nil {
 		return nil, err
 	}
 	// A value that the target could not be asked about is no difference.
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	table.Spell = r.arraySpellers(t, columns)
-	table.Columns, table.Key, table.Rule, table.Samples, table.Progress = r.respelled(ctx, columns, stored, table.Stored, fail), key, wantedOf(t.Mode), samples, progress
+	table.Spell = r.arraySpellers(t, table.Columns)
+	table.Columns, table.Samples, table.Progress = r.respelled(ctx, table.Columns, from.stored, table.Stored, fail), samples, progress
 	result, err := verify.Compare(ctx, table)
 	return result, cmp.Or(context.Cause(ctx), err)
+}
+
+func (r *run) comparesNothing(t *plan.Table) bool {
+	columns, _ := t.Compared(r.tables[t.Source])
+	return len(t.Load.Columns) == 0 || len(columns.Columns) == 0
+}
+
+// comparisonOfAll is comparison with all columns, by the rule of the table's mode.
+func (r *run) comparisonOfAll(from sides, t *plan.Table, rejected int64) (verify.Table, error) {
+	table, err := r.comparison(from.stored, t, rejected)
+	table.Source.Snapshot, table.Rule = from.source, wantedOf(t.Mode)
+	table.Columns, table.Key = t.Compared(r.tables[t.Source])
+	return table, err
 }
 
 // comparison says where both sides of a table lie.

@@ -119,6 +119,16 @@ func Compare(ctx context.Context, t Table) (*Result, error) {
 	return &c.result, err
 }
 
+// FirstReads returns the requests with which Compare begins, for a table that is one uncut part on each side.
+func FirstReads(t Table) (source, target endpoint.ReadRequest, err error) {
+	c, err := newComparison(t)
+	if err != nil {
+		return source, target, err
+	}
+	return endpoint.ReadRequest{Table: t.Source.Parts[0], Fields: c.pair.fields(sourceSide)},
+		endpoint.ReadRequest{Table: t.Target.Parts[0], Fields: c.pair.fields(targetSide)}, nil
+}
+
 func newComparison(t Table) (*comparison, error) {
 	if t.Key == nil && t.Rule != Equal {
 		t.Rule = Contained
