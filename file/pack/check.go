@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/decantdb/decant/file/store"
 )
 
@@ -47,12 +45,7 @@ func findFiles(ctx context.Context, folder store.Folder, files []File, readers i
 		steps = steps[:1]
 	}
 	for _, step := range steps {
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(max(readers, 1))
-		for i := 0; i < len(files) && ctx.Err() == nil; i++ {
-			group.Go(func() error { return step(ctx, i, files[i]) })
-		}
-		if err := group.Wait(); err != nil {
+		if err := inParallel(ctx, len(files), readers, func(ctx context.Context, i int) error { return step(ctx, i, files[i]) }); err != nil {
 			return nil, err
 		}
 	}

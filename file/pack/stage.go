@@ -197,15 +197,10 @@ func (s *stage) prepare(ctx context.Context, files []*staged, replace bool) (*sw
 			return nil, err
 		}
 	}
+	if err := inParallel(ctx, len(files), waitsAtOnce, func(ctx context.Context, i int) error { return s.checkMove(ctx, files[i], old) }); err != nil {
+		return nil, err
+	}
 	for _, f := range files {
-		if _, err := s.folder.Find(ctx, f.name); err != nil {
-			return nil, fmt.Errorf("the file for %s is gone, as when another export to this folder has started: %w", f.Path, err)
-		}
-		if _, err := s.folder.Find(ctx, f.Path); err == nil && !old[f.Path] && !sameButForCase(old, f.Path) {
-			return nil, fmt.Errorf("it has a file %s that is not of a package which is being replaced: move that away, or choose another folder", f.Path)
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
 		steps.Moves = append(steps.Moves, move{f.name, f.Path})
 		delete(old, f.Path)
 	}
@@ -213,6 +208,19 @@ func (s *stage) prepare(ctx context.Context, files []*staged, replace bool) (*sw
 		steps.Obsolete = append(steps.Obsolete, name)
 	}
 	return steps, nil
+}
+
+// checkMove makes sure that a file is there, and that its place is free or among the old ones.
+func (s *stage) checkMove(ctx context.Context, f *staged, old map[string]bool) error {
+	if _, err := s.folder.Find(ctx, f.name); err != nil {
+		return fmt.Errorf("the file for %s is gone, as when another export to this folder has started: %w", f.Path, err)
+	}
+	if _, err := s.folder.Find(ctx, f.Path); err == nil && !old[f.Path] && !sameButForCase(old, f.Path) {
+		return fmt.Errorf("it has a file %s that is not of a package which is being replaced: move that away, or choose another folder", f.Path)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // sameButForCase is for the systems on which such names are one file.

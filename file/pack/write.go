@@ -135,29 +135,38 @@ func (o *rowsOutput) keep(table, piece int, parts []*writtenPart) {
 }
 
 func (o *rowsOutput) Commit(ctx context.Context, _ []string) error {
+	tables, parts := slices.Clone(o.export.Tables), make([][]*writtenPart, len(o.export.Tables))
+	err := inParallel(ctx, len(tables), waitsAtOnce, func(ctx context.Context, i int) (err error) {
+		tables[i].Fields = newCellSieve(o.format, tables[i].Fields, o.options).fields
+		parts[i], err = o.partsOf(ctx, i, tables[i])
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	var files []*staged
-	for i, t := range o.export.Tables {
-		t.Fields = newCellSieve(o.format, t.Fields, o.options).fields
-		var parts []*writtenPart
-		for _, piece := range slices.Sorted(maps.Keys(o.pieces[i])) {
-			parts = append(parts, o.pieces[i][piece]...)
-		}
-		// A table without rows has a file too, from which other programs learn its columns.
-		if hollow := o.export.Catalog.Tables[i].Hollow; parts == nil && o.export.Only != job.OnlySchema && !hollow && len(t.Fields) > 0 {
-			empty, err := o.startPart(ctx, t, t.Fields)
-			if err == nil {
-				err = empty.end(nil)
-			}
-			if parts = append(parts, empty); err != nil {
-				return err
-			}
-		}
-		o.manifest.Tables = append(o.manifest.Tables, o.describe(t, parts))
-		for _, p := range parts {
+	for i, t := range tables {
+		o.manifest.Tables = append(o.manifest.Tables, o.describe(t, parts[i]))
+		for _, p := range parts[i] {
 			files = append(files, p.files()...)
 		}
 	}
 	return o.publish(ctx, files)
+}
+
+// partsOf returns the parts of a table in order. One without rows gets a file too, from which other programs learn its columns.
+func (o *rowsOutput) partsOf(ctx context.Context, table int, t endpoint.ExportedTable) (parts []*writtenPart, _ error) {
+	for _, piece := range slices.Sorted(maps.Keys(o.pieces[table])) {
+		parts = append(parts, o.pieces[table][piece]...)
+	}
+	if parts != nil || o.export.Only == job.OnlySchema || o.export.Catalog.Tables[table].Hollow || len(t.Fields) == 0 {
+		return parts, nil
+	}
+	empty, err := o.startPart(ctx, t, t.Fields)
+	if err != nil {
+		return nil, err
+	}
+	return []*writtenPart{empty}, empty.end(nil)
 }
 
 // describe names the files of a table.
