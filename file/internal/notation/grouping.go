@@ -7,7 +7,7 @@ import (
 )
 
 // A grouping tells amounts with thousands marks from the codes that look like them:
-// phone numbers such as 555 123 456, lists such as 101,205,300, and 192.168.100.
+// phone numbers such as 555 123 456, lists such as 101,205,300, identity numbers such as 12.345.678, and 192.168.100.
 type grouping struct {
 	// first is the first cell with such marks.
 	first sample
@@ -38,12 +38,12 @@ func (g *grouping) add(cell []byte, digits int, line int64) {
 		return
 	}
 	g.lengths |= 1 << min(digits, 31)
-	// The items of a list are alike, and none starts with a zero. A phone number is longer than one group.
+	// The items of a list are alike, and none starts with a zero. A phone or identity number is longer than one group.
 	switch padded := bytes.Contains(groups, []byte{mark, '0'}); mark {
 	case ',':
 		g.amount = lead < 3 || padded
 	case '.':
-		g.amount = lead < 3 || padded && single
+		g.amount = (lead < 3 || padded) && single
 	default:
 		g.amount = lead < 3 && single
 	}
