@@ -21,7 +21,7 @@ import (
 type single struct {
 	format  *format.Format
 	options job.FileOptions
-	// name ends as its compression does.
+	// name ends as its compression does. That of a zip archive has an extension before that.
 	name string
 	// folder holds the file. It is nil for standard output, a pipe or a device, which stream names.
 	folder store.Folder
@@ -54,6 +54,11 @@ func openSingle(ctx context.Context, where string, o job.FileOptions, anyName bo
 	named := s.name
 	if err := s.allow(o); err != nil {
 		return nil, err
+	}
+	if store.IsZip(s.name) && format.Of(store.Plain(s.name)) == nil {
+		// The archive's file is named after it, and is to be known by that name.
+		s.name = store.Plain(s.name) + s.format.Extensions[0] + filepath.Ext(s.name)
+		named = s.name
 	}
 	// A rename would put a file in the place of a device, or of a link.
 	if info, err := os.Stat(where); where == Standard || err == nil && !info.Mode().IsRegular() {

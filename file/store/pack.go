@@ -31,11 +31,14 @@ func Pack(w io.Writer, name string) (io.WriteCloser, error) {
 	return writeCloser{w, func() error { return nil }}, nil
 }
 
+// IsZip reports whether a name is that of a zip archive.
+func IsZip(name string) bool { return packing(name) == zipExt }
+
 func memberName(archive string) string { return Plain(path.Base(filepath.ToSlash(archive))) }
 
 // OtherMembers names the files in o that Pack would not write, if name is that of a zip archive. all counts its files.
 func OtherMembers(ctx context.Context, o Object, name string) (others []string, all int, _ error) {
-	if packing(name) != zipExt {
+	if !IsZip(name) {
 		return nil, 0, nil
 	}
 	random, err := o.Random(ctx)
