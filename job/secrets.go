@@ -37,20 +37,7 @@ func (s Secrets) Hide(message string) string {
 func (s Secrets) Shown(sql string) string { return Shown(s.Hide(sql)) }
 
 // HideIn returns an error that reads as Hide would have it.
-func (s Secrets) HideIn(err error) error {
-	if err == nil || s.Hide(err.Error()) == err.Error() {
-		return err
-	}
-	return &hidden{s.Hide(err.Error()), err}
-}
-
-type hidden struct {
-	message string
-	err     error
-}
-
-func (h *hidden) Error() string { return h.message }
-func (h *hidden) Unwrap() error { return h.err }
+func (s Secrets) HideIn(err error) error { return Reword(err, s.Hide) }
 
 var maySecrete = regexp.MustCompile(`(?is)` + strings.Join([]string{
 	// A word that announces a secret, and then a string.
