@@ -36,18 +36,21 @@ type inspector struct {
 	// definitions holds the statements of tables, views and indexes, and tables the wanted ones, by folded name.
 	definitions map[string]string
 	tables      map[string]*catalog.Table
-	// roots holds the first page of each table of a source.
+	// roots holds the first page of each table, by name.
 	roots map[string]uint32
 }
 
-// inspect describes some relations and all other objects. A source has roots, and gets sizes and counters too.
-func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, roots map[string]uint32) (*catalog.Catalog, error) {
-	source := roots != nil
-	in := &inspector{conn: c, ctx: ctx, roots: roots, catalog: &catalog.Catalog{Engine: c.engine, FoldsTables: true, FoldsColumns: true}, definitions: map[string]string{}, tables: map[string]*catalog.Table{}}
+// inspect describes some relations and all other objects, and returns the first page of each table. A source gets sizes and counters too.
+func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, source bool) (_ *catalog.Catalog, roots map[string]uint32, _ error) {
+	in := &inspector{conn: c, ctx: ctx, roots: map[string]uint32{}, catalog: &catalog.Catalog{Engine: c.engine, FoldsTables: true, FoldsColumns: true}, definitions: map[string]string{}, tables: map[string]*catalog.Table{}}
 	master := in.fetch("SELECT type, name, tbl_name, sql, rootpage FROM sqlite_master ORDER BY rowid")
 	for _, r := range master {
 		if r[0] != "trigger" {
 			in.definitions[expr.LowerASCII(r[1])] = r[3]
+		}
+		if r[0] == "table" {
+			root, _ := strconv.ParseUint(r[4], 10, 32) // a virtual table has none
+			in.roots[r[1]] = uint32(root)
 		}
 	}
 	for _, r := range relations {
@@ -62,9 +65,9 @@ func inspect(ctx context.Context, c *conn, relations []endpoint.Relation, roots 
 	in.readObjects(master)
 	in.readSettings()
 	if in.err != nil {
-		return nil, fmt.Errorf("read the catalog: %w", in.err)
+		return nil, nil, fmt.Errorf("read the catalog: %w", in.err)
 	}
-	return in.catalog, nil
+	return in.catalog, in.roots, nil
 }
 
 func (in *inspector) fetch(format string, args ...any) (rows [][]string) {

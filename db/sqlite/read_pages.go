@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -30,17 +29,6 @@ type place struct {
 	position int
 	// isRowid marks an INTEGER PRIMARY KEY, whose own place holds NULL.
 	isRowid, floats bool
-}
-
-// roots returns the first page of each table, by name.
-func (c *conn) roots(ctx context.Context) (map[string]uint32, error) {
-	rows, err := c.query(ctx, "SELECT name, rootpage FROM sqlite_master WHERE type = 'table'")
-	roots := map[string]uint32{}
-	for _, r := range rows {
-		root, _ := strconv.ParseUint(r[1], 10, 32) // a virtual table has none
-		roots[r[0]] = uint32(root)
-	}
-	return roots, err
 }
 
 // layoutsOf returns those of the tables that have a rowid, by name.

@@ -90,11 +90,8 @@ func (s *source) Snapshot(ctx context.Context, options endpoint.SnapshotOptions)
 			return nil, &endpoint.QueryError{Query: query, Err: err}
 		}
 	}
-	roots, err := conns[0].roots(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if snap.Described, err = inspect(ctx, conns[0], options.Tables, roots); err != nil {
+	var roots map[string]uint32
+	if snap.Described, roots, err = inspect(ctx, conns[0], options.Tables, true); err != nil {
 		return nil, err
 	}
 	if snap.Listed, err = conns[0].relations(ctx); err != nil {

@@ -102,5 +102,6 @@ func (c *conn) inspectTarget(ctx context.Context) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return inspect(ctx, c, slices.DeleteFunc(tables, func(r endpoint.Relation) bool { return r.View }), nil)
+	described, _, err := inspect(ctx, c, slices.DeleteFunc(tables, func(r endpoint.Relation) bool { return r.View }), false)
+	return described, err
 }
