@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/decantdb/decant"
+	_ "github.com/decantdb/decant/file/xlsx"
 	"github.com/decantdb/decant/job"
 )
 
@@ -59,5 +61,25 @@ func TestDecisionNeedsAnAtomicJob(t *testing.T) {
 	_, err := decant.Copy(t.Context(), decant.Job{Source: "shop.db", Target: "copy.db"}, decant.WithDecision(func(context.Context) error { return nil }))
 	if !errors.As(err, new(*job.UsageError)) || tablesIn(t, "copy.db") != 0 {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSheetThatArrivesDuringACopyIsKept(t *testing.T) {
+	defer enterShop()()
+	j := decant.Job{Source: "shop.db", Target: "book.xlsx", Tables: []string{"customers"}, IfExists: job.Replace, Atomic: true}
+	for _, first := range []decant.Job{j, {Source: "shop.db", Target: "saved.xlsx"}} {
+		if _, err := decant.Copy(t.Context(), first); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, err := decant.Copy(t.Context(), j, decant.WithDecision(func(context.Context) error { return os.Rename("saved.xlsx", "book.xlsx") }))
+	if !errors.As(err, new(*decant.RefusedError)) || !strings.Contains(err.Error(), `sheet "orders"`) {
+		t.Errorf("got %v", err)
+	}
+	if got := tablesIn(t, "book.xlsx"); got != 2 {
+		t.Errorf("the workbook has %d sheets", got)
+	}
+	if left, _ := os.ReadDir("."); len(left) != 2 {
+		t.Errorf("the folder has %v", left)
 	}
 }
