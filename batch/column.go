@@ -83,6 +83,12 @@ type Advised struct {
 
 func (e *Advised) Error() string { return e.Reason.Error() }
 
+// A RowError is the reason for a bad first cell that holds the text of a whole row. The row's other cells are NULL for want of values.
+type RowError struct{ Reason error }
+
+func (e *RowError) Error() string { return e.Reason.Error() }
+func (e *RowError) Unwrap() error { return e.Reason }
+
 // NewColumn returns an empty column.
 func NewColumn(f Field) *Column {
 	c := &Column{Field: f, layout: LayoutOf(f.Type)}

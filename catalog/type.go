@@ -230,6 +230,8 @@ type Profile struct {
 	Note string
 	// Notation is what it takes to read one more cell of such a column; nil if that is nothing but its Type.
 	Notation *Notation
+	// Cleanup is what the options of its field do to its text.
+	Cleanup Cleanup
 }
 
 // A Notation is how a file spells the values of one column.

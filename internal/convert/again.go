@@ -29,6 +29,24 @@ func (c *column) unread(in *batch.Column, row int) bool {
 	return (len(c.steps) > 0 || c.asks()) && c.out.IsNull(row)
 }
 
+// standsIn reports whether a cell is a bad one whose text would pass for a value, which it is not.
+func (c *column) standsIn(in *batch.Column, row int) bool {
+	if in.Bad(row) == nil {
+		return false
+	}
+	text, _ := in.Flaw(row)
+	parse, err := c.sourceParser()
+	return err == nil && parse(batch.NewColumn(in.Field), []byte(text)) == nil
+}
+
+// sourceParser reads a text as the source spells its values.
+func (s *Spec) sourceParser() (value.Parser, error) {
+	if s.Notation != nil {
+		return endpoint.ParserOf(s.Read, *s.Notation)
+	}
+	return value.ParserOf(s.Read), nil
+}
+
 // A Rereader converts single texts of a source's column. It is not safe for concurrent use.
 type Rereader struct {
 	column *column
@@ -40,11 +58,7 @@ type Rereader struct {
 func NewRereader(t *Table) (_ *Rereader, err error) {
 	s := t.Columns[0]
 	r := &Rereader{column: New(t).columns[0], in: batch.NewColumn(batch.Field{Name: s.Source, Type: s.Read})}
-	if s.Notation != nil {
-		r.parse, err = endpoint.ParserOf(s.Read, *s.Notation)
-	} else {
-		r.parse = value.ParserOf(s.Read)
-	}
+	r.parse, err = s.sourceParser()
 	return r, err
 }
 

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/decantdb/decant/batch"
@@ -27,6 +28,8 @@ type Misfit struct {
 	Reasons map[int]error
 	// Unread lists the columns whose cells, NULL or one of Texts, only a Rereader takes the rest of their way.
 	Unread []int
+	// StandIns lists the columns whose Texts only show what the source could not read or compute.
+	StandIns []int
 }
 
 // Sift is Convert that sets the bad rows aside. They add nothing to Count or Relaxed.
@@ -70,12 +73,29 @@ func (c *Converter) Sift(in *batch.Batch) (Sifted, error) {
 			if text, ok := col.sourceText(c.bad.Columns[i], at); ok {
 				m.Texts[i] = text
 			}
-			if col.unread(c.bad.Columns[i], at) {
+			if col.standsIn(c.bad.Columns[i], at) {
+				m.StandIns = append(m.StandIns, i)
+			} else if col.unread(c.bad.Columns[i], at) {
 				m.Unread = append(m.Unread, i)
 			}
 		}
 	}
+	for at := range misfits {
+		c.noteUnreadRow(&misfits[at], at)
+	}
 	return Sifted{Good: c.good, Bad: c.bad.With(c.out), Misfits: misfits}, nil
+}
+
+// noteUnreadRow leaves the NULLs of a row that could not be read in the source's terms, in which they are to be filled.
+func (c *Converter) noteUnreadRow(m *Misfit, at int) {
+	if !slices.ContainsFunc(c.bad.Columns, func(in *batch.Column) bool { return errors.As(in.Bad(at), new(*batch.RowError)) }) {
+		return
+	}
+	for i, in := range c.bad.Columns {
+		if in.Blank(at) && m.Reasons[i] == nil && c.columns[i].unread(in, at) {
+			m.Unread = append(m.Unread, i)
+		}
+	}
 }
 
 // sourceText returns the text of a cell with a fault, unless it is NULL or was rewritten before a check failed.

@@ -43,6 +43,9 @@ type Spec struct {
 	Rule string `json:"rule,omitempty"`
 	// Notation is that of the file which the column is read from, in a copy that rejects rows.
 	Notation *catalog.Notation `json:"notation,omitzero"`
+	// Such a copy also has the Cleanup that the file's reader has done, and in Follows the source's columns that share a field with this.
+	Cleanup catalog.Cleanup `json:"cleanup,omitzero"`
+	Follows []string        `json:"follows,omitzero"`
 }
 
 // The conversions that change only some of a column's values. A transform's name is one too.

@@ -171,7 +171,7 @@ func (s *Snapshot) chooseColumns(ctx context.Context, t *table) error {
 			changes.Dropped = append(changes.Dropped, c.Name)
 		}
 	}
-	if t.mapped() {
+	if changes.Follows = t.follows(); t.mapped() {
 		s.noteUnmapped(t, choices, changes.Dropped)
 	}
 	s.narrow(t, changes.Dropped)

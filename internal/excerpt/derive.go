@@ -119,7 +119,7 @@ func (s *Snapshot) Settle(ctx context.Context, of *catalog.Table, wanted []batch
 	for i, at := range places {
 		p := found[at]
 		if wanted[i].Type.Kind != asked[at].Type.Kind {
-			p = &catalog.Profile{Type: catalog.Type{Kind: catalog.Text, Holds: catalog.NUL}, Longest: p.Longest, LongestBytes: p.LongestBytes, Nulls: p.Nulls}
+			p = &catalog.Profile{Type: catalog.Type{Kind: catalog.Text, Holds: catalog.NUL}, Longest: p.Longest, LongestBytes: p.LongestBytes, Nulls: p.Nulls, Cleanup: p.Cleanup}
 		}
 		profiles[i] = p
 	}

@@ -169,8 +169,15 @@ func formatterOf(t catalog.Type) value.Formatter {
 	}
 }
 
-// appendCell passes a bad input on as it is. A form that fails gives a bad cell that shows its inputs.
+// appendCell passes a bad input, or a row that could not be read, on as it is. A form that fails gives a bad cell that shows its inputs.
 func (e *evaluation) appendCell(into *batch.Column, from *batch.Batch, row int) {
+	if len(e.places) > 0 {
+		if err := from.Columns[0].Bad(row); err != nil && errors.As(err, new(*batch.RowError)) {
+			text, _ := from.Columns[0].Flaw(row)
+			into.AppendBad(text, err)
+			return
+		}
+	}
 	for i, place := range e.places {
 		c, in := from.Columns[place], &e.inputs[i]
 		if in.Null = c.IsNull(row); !in.Null {

@@ -19,8 +19,8 @@ func (p *Planner) spec(c *column) convert.Spec {
 	if s.Transforms != nil {
 		s.Conventions = p.Job.Conventions
 	}
-	if s.PartlyZero = c.habit.PartlyZero; c.profile != nil && p.Job.OnError == job.Reject {
-		s.Notation = c.profile.Notation
+	if s.PartlyZero = c.habit.PartlyZero; p.Job.OnError == job.Reject {
+		p.traceOrigin(c, &s)
 	}
 	if s.Write.Alters&catalog.Empties != 0 {
 		s.Filled = s.Transforms == nil && (c.profile != nil && c.profile.Filled || c.src.Type.Offsets)

@@ -30,6 +30,8 @@ type Changes struct {
 	Embeddings map[string]*Embedding
 	// Dropped are the source's columns that are not copied, and Volatile the computed ones that get another value each time.
 	Dropped, Volatile []string
+	// Follows is convert.Spec's, by column.
+	Follows map[string][]string
 	// Untyped means that the source's columns are, even if only computed ones are left.
 	Untyped bool
 }

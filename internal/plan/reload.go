@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/decantdb/decant/catalog"
+	"github.com/decantdb/decant/internal/convert"
 	"github.com/decantdb/decant/job"
 )
 
@@ -45,4 +46,19 @@ func (p *Planner) reload(t *table, loaded []*column) (r Reload) {
 		}
 	}
 	return r
+}
+
+// traceOrigin adds what has been done to a column's values before they are converted, which a reload must know of.
+func (p *Planner) traceOrigin(c *column, s *convert.Spec) {
+	if c.table.src != nil {
+		s.Follows = p.Selection.changesOf(c.table.src).Follows[c.src.Name]
+	}
+	if c.profile == nil {
+		return
+	}
+	s.Notation, s.Cleanup = c.profile.Notation, c.profile.Cleanup
+	// An empty text in a reject file is quoted, and so no NULL.
+	if null := p.Job.SourceFile.Null; null != nil && *null != "" && c.src.Type.Untyped && !s.Cleanup.IsNull([]byte(*null)) {
+		s.Cleanup.NullIf = append(slices.Clip(s.Cleanup.NullIf), *null)
+	}
 }

@@ -69,7 +69,7 @@ func (c Column) plain(v jsontext.Value) (text *string, err error) {
 		return nil, err
 	}
 	for tag, inner := range tagged {
-		if transform.ReadsDocuments(tag) || tag == tagSource {
+		if transform.ReadsDocuments(tag) || tag == tagSource || tag == tagExact || tag == tagInstead {
 			return c.plain(inner)
 		}
 		var content string

@@ -55,6 +55,7 @@ func (d *decoder) decode(line []byte) error {
 	}
 	d.json.Reset(bytes.NewBuffer(line))
 	clear(d.seen)
+	summed := false
 	err := d.object("the line", func(name string) error {
 		switch name {
 		case "row":
@@ -65,6 +66,9 @@ func (d *decoder) decode(line []byte) error {
 				return fmt.Errorf("%q must be a string: make it one, or take it out", name)
 			}
 			return err
+		case "sums":
+			summed = true
+			return d.json.SkipValue()
 		case "format":
 			return errors.New("it is a second header: load each file on its own")
 		}
@@ -81,7 +85,9 @@ func (d *decoder) decode(line []byte) error {
 	if at := slices.Index(d.seen, false); at >= 0 {
 		return fmt.Errorf(`"row" lacks the column %q: give it a value, or null`, d.columns[at].Name)
 	}
-	d.cells.EndRow(len(line))
+	if d.cells.EndRow(len(line)); summed {
+		return checkSums(d.columns, line)
+	}
 	return nil
 }
 
@@ -127,10 +133,16 @@ func (d *decoder) value(c Column, cells *batch.Column) error {
 		return d.tagged(c, cells)
 	}
 	token, err := d.json.ReadToken()
-	if err == nil {
-		token, err = c.placed(token)
-	}
 	if err != nil {
+		return err
+	}
+	token, null := c.cleaned(token)
+	if null && c.From != nil {
+		return d.convert(c, cells, nil)
+	} else if null {
+		token = jsontext.Null
+	}
+	if token, err = c.placed(token); err != nil {
 		return err
 	}
 	return c.appendPlain(cells, token)
@@ -141,16 +153,24 @@ var errNested = errors.New(`a value is null, true, false, a number, a string or 
 func (d *decoder) tagged(c Column, cells *batch.Column) error {
 	before := cells.Len()
 	err := d.object("a tag", func(tag string) error {
-		if transform.ReadsDocuments(tag) && cells.Len() == before {
+		switch {
+		case cells.Len() > before:
+			return errNested
+		case transform.ReadsDocuments(tag):
 			return d.unread(c, cells, tag)
-		} else if tag == tagSource && cells.Len() == before {
+		case tag == tagSource:
 			return d.reread(c, cells)
+		case tag == tagInstead:
+			return d.standIn(cells)
+		case tag == tagExact:
+			c.Cleanup = catalog.Cleanup{}
+			return d.value(c, cells)
 		}
 		token, err := d.json.ReadToken()
 		if err != nil {
 			return err
 		}
-		if token.Kind() != '"' || cells.Len() > before {
+		if token.Kind() != '"' {
 			return errNested
 		}
 		return c.appendTagged(cells, tag, token.String())

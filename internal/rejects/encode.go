@@ -30,6 +30,8 @@ type Reject struct {
 	Reasons map[int]error
 	// Unread lists the positions of the Texts and NULLs that are still in the source's terms.
 	Unread []int
+	// StandIns lists those of the Texts that are no values, though they would pass for some.
+	StandIns []int
 }
 
 // The tags. A value that no plain JSON value can stand for is an object with one of them,
@@ -40,14 +42,17 @@ const (
 	tagDate    = "date"    // a date that no calendar has, for a target that stores it
 	tagFloat   = "float"   // an infinity in a Dynamic column
 	tagSource  = "source"  // a value that the column's Origin is still to convert
+	tagExact   = "exact"   // a value that the column's Cleanup is to leave alone
+	tagInstead = "instead" // what stands in for a value that the source could not read or compute
 )
 
 // An encoder writes the lines of one table.
 type encoder struct {
 	table *Table
-	// positions and formatters are by column, and made for the first row.
+	// positions, formatters and summed are by column, and made for the first row.
 	positions  []int
 	formatters []value.Formatter
+	summed     []bool
 	text       []byte
 }
 
@@ -55,6 +60,7 @@ func (e *encoder) appendLine(dst []byte, r Reject) []byte {
 	for _, c := range e.table.Columns[len(e.positions):] {
 		at := slices.IndexFunc(r.Batch.Columns, func(b *batch.Column) bool { return b.Name == c.Name })
 		e.positions, e.formatters = append(e.positions, at), append(e.formatters, value.FormatterOf(r.Batch.Columns[at].Type))
+		e.summed = append(e.summed, e.table.summed(c))
 	}
 	dst = append(dst, '{')
 	for _, member := range [...][2]string{{"key", r.Key}, {"column", r.Column}, {"constraint", r.Constraint}, {"reason", r.Reason}} {
@@ -63,8 +69,17 @@ func (e *encoder) appendLine(dst []byte, r Reject) []byte {
 		}
 	}
 	dst = append(appendName(dst, "row"), '{')
+	var sums []byte
 	for i, c := range e.table.Columns {
-		dst = append(e.appendValue(appendName(dst, c.Name), i, r), ',')
+		dst = appendName(dst, c.Name)
+		start := len(dst)
+		if dst = c.protect(e.appendValue(dst, i, r), start); e.summed[i] {
+			sums = append(appendQuoted(appendName(sums, c.Name), c.sum(dst[start:])), ',')
+		}
+		dst = append(dst, ',')
+	}
+	if sums != nil {
+		dst = append(append(dst[:len(dst)-1], `},"sums":{`...), sums...)
 	}
 	return append(dst[:len(dst)-1], "}}\n"...)
 }
@@ -76,6 +91,8 @@ func (e *encoder) appendValue(dst []byte, column int, r Reject) []byte {
 	switch unread, _ := errors.AsType[*transform.UnreadError](r.Reasons[at]); {
 	case unread != nil:
 		return appendUnread(dst, unread, []byte(text))
+	case slices.Contains(r.StandIns, at) && !errors.As(r.Reasons[at], new(*unmendedError)):
+		return append(appendString(appendName(append(dst, '{'), tagInstead), []byte(text)), '}')
 	case c.unread(r, at):
 		return c.appendSource(dst, r, at)
 	case unconverted:

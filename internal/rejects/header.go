@@ -46,6 +46,10 @@ type Column struct {
 	// From converts the values that have the tag "source". inherited means that it is an earlier file's, and not this copy's way.
 	From      *Origin `json:"from,omitempty"`
 	inherited bool
+	// Cleanup applies to each value without the tag "exact".
+	Cleanup catalog.Cleanup `json:"cleanup,omitzero"`
+	// Follows names the columns whose mending calls for this one's.
+	Follows []string `json:"follows,omitzero"`
 }
 
 // Describe returns the table of a file for batches with these fields. It leaves out

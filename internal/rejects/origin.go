@@ -1,6 +1,7 @@
 package rejects
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,10 @@ type Origin struct {
 // Trace adds how a copy converts the columns, and the zone of its times without one. inputZone is that of its
 // Interpreter. mending is the table of the file that it reads, if it is a reload.
 func (t *Table) Trace(specs []*convert.Spec, zone, inputZone string, mending *Table) {
+	targets := map[string]string{}
+	for _, s := range specs {
+		targets[s.Source] = s.Target
+	}
 	for _, s := range specs {
 		c, earlier := t.column(s.Target), mending.column(s.Source)
 		if c == nil {
@@ -39,11 +44,21 @@ func (t *Table) Trace(specs []*convert.Spec, zone, inputZone string, mending *Ta
 				c.Zone = earlier.Zone
 			}
 		}
+		follows := s.Follows
+		if c.Cleanup = s.Cleanup; earlier != nil {
+			c.Cleanup, follows = earlier.Cleanup, slices.Concat(earlier.Follows, follows)
+		}
+		for _, source := range follows {
+			if target, loaded := targets[source]; loaded {
+				c.Follows = append(c.Follows, target)
+			}
+		}
 		if earlier != nil && earlier.From != nil {
 			c.From, c.inherited = earlier.From, true
 		} else if s.Rereads() {
 			c.From = &Origin{Spec: *s}
-			if c.From.Rule = ""; s.InterpretAs != "" {
+			c.From.Rule, c.From.Cleanup, c.From.Follows = "", catalog.Cleanup{}, nil
+			if s.InterpretAs != "" {
 				c.From.InputZone = inputZone
 			}
 		}
@@ -98,7 +113,7 @@ func (c Column) unread(r Reject, at int) bool {
 func (c Column) appendSource(dst []byte, r Reject, at int) []byte {
 	dst = appendName(append(dst, '{'), tagSource)
 	if text, ok := r.Texts[at]; ok {
-		dst = Column{Kind: c.From.spelled()}.appendText(dst, []byte(text))
+		dst = c.protect(Column{Kind: c.From.spelled()}.appendText(dst, []byte(text)), len(dst))
 	} else {
 		dst = append(dst, "null"...)
 	}
@@ -118,10 +133,15 @@ func (d *decoder) reread(c Column, cells *batch.Column) error {
 	if c.From == nil {
 		return errors.New(`the header has no "from" for it, so it takes no "source": put the value in place of the object`)
 	}
-	text, err := d.sourceText()
+	text, err := d.sourceText(c.Cleanup)
 	if err != nil {
 		return err
 	}
+	return d.convert(c, cells, text)
+}
+
+// convert takes a text of the source's, or NULL, the way of its column.
+func (d *decoder) convert(c Column, cells *batch.Column, text *string) error {
 	r, err := d.rereader(c)
 	if err != nil {
 		return err
@@ -142,10 +162,29 @@ func (d *decoder) reread(c Column, cells *batch.Column) error {
 	return nil
 }
 
+// errStandIn is why a row with the tag "instead" is still a bad one.
+var errStandIn = &batch.Advised{
+	Reason: errors.New("is no value, but shows what the first copy could not read or compute"),
+	Advice: `put the column's value in place of the whole of {"instead":…}`,
+}
+
+// standIn reads the value of the tag "instead".
+func (d *decoder) standIn(cells *batch.Column) error {
+	text, err := d.sourceText(catalog.Cleanup{})
+	switch text = cmp.Or(text, new("NULL")); {
+	case err != nil:
+	case d.asText:
+		cells.AppendStringCell(batch.ClassText, []byte(*text))
+	default:
+		cells.AppendBad(*text, errStandIn)
+	}
+	return err
+}
+
 // sourceText returns nil for NULL.
-func (d *decoder) sourceText() (*string, error) {
+func (d *decoder) sourceText(cleanup catalog.Cleanup) (*string, error) {
 	cell := batch.NewColumn(batch.Field{Type: catalog.Type{Kind: catalog.Dynamic}})
-	if err := d.value(Column{Kind: catalog.Text}, cell); err != nil || cell.IsNull(0) {
+	if err := d.value(Column{Kind: catalog.Text, Cleanup: cleanup}, cell); err != nil || cell.IsNull(0) {
 		return nil, err
 	}
 	return new(string(cell.Cell(0).Bytes())), nil

@@ -65,7 +65,7 @@ func (s *stream) convert(in *batch.Batch) (*batch.Batch, error) {
 	for row, m := range sifted.Misfits {
 		err := s.reject(rejects.Reject{
 			Key: m.Err.Key, Column: s.table.Load.Columns[m.Column].Target, Reason: m.Err.Value + " " + m.Err.Reason.Error(),
-			Batch: sifted.Bad, Row: row, Texts: m.Texts, Reasons: m.Reasons, Unread: m.Unread,
+			Batch: sifted.Bad, Row: row, Texts: m.Texts, Reasons: m.Reasons, Unread: m.Unread, StandIns: m.StandIns,
 		})
 		if err != nil {
 			return nil, err

@@ -146,7 +146,7 @@ func (r *reader) appendBadRow(s *span) error {
 		return fmt.Errorf("line %d %w", r.rows.Line(), r.rows.Fault)
 	}
 	row := bytes.TrimSuffix(bytes.TrimSuffix(r.rows.Text, []byte(s.LineEnd)), []byte{'\r'})
-	notation.AppendBad(r.batch.Columns[0], text.Legible(row, s.encoding), notation.Place{File: s.name, Line: r.rows.Line()}, r.rows.Fault)
+	notation.AppendBad(r.batch.Columns[0], text.Legible(row, s.encoding), notation.Place{File: s.name, Line: r.rows.Line()}, &batch.RowError{Reason: r.rows.Fault})
 	for _, into := range r.batch.Columns[1:] {
 		into.AppendNull()
 	}

@@ -1,7 +1,6 @@
 package fields
 
 import (
-	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -12,10 +11,8 @@ import (
 
 // A rule is all the options that hold for one field.
 type rule struct {
-	nullIfBlanks        bool
-	nullIf              []string
-	trimLeft, trimRight bool
-	date                *datePattern
+	catalog.Cleanup
+	date *datePattern
 	// idle means that there are none.
 	idle bool
 }
@@ -29,14 +26,14 @@ func (o *options) ruleOf(f clause.Field, wanted catalog.Type) rule {
 	if isClock(wanted) {
 		format = cmp.Or(format, o.common.DateFormat)
 	}
-	r := rule{
-		nullIfBlanks: nulls.NullIfBlanks, nullIf: nulls.NullIf, date: o.patterns[format],
-		trimLeft: f.TrimLeft || o.common.TrimLeft, trimRight: f.TrimRight || o.common.TrimRight,
-	}
+	r := rule{date: o.patterns[format], Cleanup: catalog.Cleanup{
+		NullIfBlanks: nulls.NullIfBlanks, NullIf: nulls.NullIf,
+		TrimLeft: f.TrimLeft || o.common.TrimLeft, TrimRight: f.TrimRight || o.common.TrimRight,
+	}}
 	if o.Null != nil && !o.verbatim {
-		r.nullIf = append(slices.Clip(r.nullIf), *o.Null)
+		r.NullIf = append(slices.Clip(r.NullIf), *o.Null)
 	}
-	r.idle = !r.nullIfBlanks && r.nullIf == nil && !r.trimLeft && !r.trimRight && r.date == nil
+	r.idle = r.IsZero() && r.date == nil
 	return r
 }
 
@@ -49,20 +46,8 @@ var zonedTime = regexp.MustCompile(`^time(tz|(\(\d\))? with time zone)`)
 
 // apply returns the text of a cell that is not NULL after its options. A date is built in scratch. On an error, it returns the text at fault.
 func (r *rule) apply(c *Cell, scratch *[]byte) (text []byte, null bool, err error) {
-	text = c.Text
-	if r.nullIfBlanks && len(bytes.TrimLeft(text, " ")) == 0 {
+	if text, null = r.Apply(c.Text); null || c.Raw != nil && r.IsNull(c.Raw) {
 		return nil, true, nil
-	}
-	for _, null := range r.nullIf {
-		if string(text) == null || c.Raw != nil && string(c.Raw) == null {
-			return nil, true, nil
-		}
-	}
-	if r.trimLeft {
-		text = bytes.TrimLeft(text, " ")
-	}
-	if r.trimRight {
-		text = bytes.TrimRight(text, " ")
 	}
 	if r.date == nil {
 		return text, false, nil

@@ -42,7 +42,7 @@ func (t *table) Settle(ctx context.Context, wanted []batch.Field, _ int) (profil
 	}
 	for i, c := range columns {
 		profile := *c.reading.Profile
-		if profile.Notation = c.notation(); c.reading.Stray {
+		if profile.Notation, profile.Cleanup = c.notation(), c.Cleanup; c.reading.Stray {
 			profile.Note = "" // it is a caveat, which a copy shows too
 		}
 		profile.Nulls = profile.Nulls || t.verbatim // no scan has ruled them out
