@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"bytes"
-	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"math/bits"
@@ -104,17 +103,5 @@ func appendNumbers(dst []byte, numbers []uint16, entries int) []byte {
 	if dst = append(dst, byte(width)); len(numbers) == 0 {
 		return dst
 	}
-	groups := (len(numbers) + 7) / 8
-	dst = binary.AppendUvarint(dst, uint64(groups)<<1|1)
-	end := len(dst) + groups*width
-	for len(numbers) > 0 {
-		var word uint64
-		n := min(len(numbers), 64/width)
-		for i, number := range numbers[:n] {
-			word |= uint64(number) << (i * width & 63)
-		}
-		dst, numbers = le.AppendUint64(dst, word), numbers[n:]
-	}
-	// The last group is padded with zeros.
-	return le.AppendUint64(dst, 0)[:end]
+	return appendPackedRun(dst, numbers, width)
 }

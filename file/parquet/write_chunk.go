@@ -181,24 +181,8 @@ func appendLevels(dst, levels []byte, width int) []byte {
 	if dst = append(dst, 0, 0, 0, 0); bytes.Count(levels, levels[:1]) == len(levels) {
 		dst = append(binary.AppendUvarint(dst, uint64(len(levels))<<1), levels[0])
 	} else {
-		groups := (len(levels) + 7) / 8
-		dst = binary.AppendUvarint(dst, uint64(groups)<<1|1)
-		end := len(dst) + groups*width
-		dst = append(appendBits(dst, levels, width), 0)[:end]
+		dst = appendPackedRun(dst, levels, width)
 	}
 	le.PutUint32(dst[start:], uint32(len(dst)-start-4))
-	return dst
-}
-
-// appendBits packs numbers of 1 or 2 bits, the first lowest. dst may be the start of numbers.
-func appendBits(dst, numbers []byte, width int) []byte {
-	for len(numbers) > 0 {
-		var packed byte
-		n := min(len(numbers), 8>>(width-1))
-		for i, v := range numbers[:n] {
-			packed |= v << (i * width & 7)
-		}
-		dst, numbers = append(dst, packed), numbers[n:]
-	}
 	return dst
 }
