@@ -8,6 +8,7 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
+	"github.com/decantdb/decant/job"
 )
 
 // Clear takes for granted that none of the tables refers to another.
@@ -44,6 +45,7 @@ func (d *Dialect) overwrite(s endpoint.Stage) (sql []string) {
 			sql = append(sql, dialect.Words("UPDATE", d.Qualify(s.For.Name), "t SET", set, "FROM", d.Quote(s.Name), "s WHERE", d.SameKey(s), condition))
 		}
 	}
+	sql = d.unsettle(s)
 	var differs []string
 	plain := s
 	plain.Columns = slices.DeleteFunc(slices.Clone(s.Columns), func(name string) bool {
@@ -58,4 +60,32 @@ func (d *Dialect) overwrite(s endpoint.Stage) (sql []string) {
 	}
 	update(plain, "")
 	return sql
+}
+
+// unsettle gives another value first to the cells whose new one DuckDB would take for their old one, and so not
+// store: it holds 30 days equal to a month, and -0 to 0.
+func (d *Dialect) unsettle(s endpoint.Stage) []string {
+	var sets, conditions []string
+	for _, name := range s.Columns {
+		var alike, other string
+		switch t := s.For.Column(name).Type; {
+		case s.Mode != job.Upsert || slices.Contains(s.Key, name) || slices.Contains(s.Kept, name) || indexed(s.For, name):
+			continue
+		case t.Native == "INTERVAL":
+			alike, other = "t.%[1]s = s.%[1]s AND CAST(t.%[1]s AS VARCHAR) <> CAST(s.%[1]s AS VARCHAR)", "s.%s + INTERVAL 1 MICROSECOND"
+		case t.Kind == catalog.Float:
+			alike, other = "t.%[1]s = 0 AND s.%[1]s = 0 AND signbit(t.%[1]s) <> signbit(s.%[1]s)", "s.%s + 1e-45"
+		default:
+			continue
+		}
+		quoted := d.Quote(name)
+		alike = fmt.Sprintf(alike, quoted)
+		sets = append(sets, fmt.Sprintf("%s = CASE WHEN %s THEN %s ELSE t.%[1]s END", quoted, alike, fmt.Sprintf(other, quoted)))
+		conditions = append(conditions, alike)
+	}
+	if sets == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("UPDATE %s t SET %s FROM %s s WHERE %s AND (%s)",
+		d.Qualify(s.For.Name), strings.Join(sets, ", "), d.Quote(s.Name), d.SameKey(s), strings.Join(conditions, " OR "))}
 }

@@ -114,3 +114,15 @@ func TestRejectsOfKeysAndValues(t *testing.T) {
 	wantError(t, err, "cannot be set aside")
 	expect(t, target, "SELECT count(*) FROM t", "6")
 }
+
+func TestUpsertStoresWhatOnlyComparesEqual(t *testing.T) {
+	t.Parallel()
+	const table = `CREATE TABLE t (id INTEGER PRIMARY KEY, span INTERVAL NOT NULL, "d%s" DOUBLE, f FLOAT, keyed DOUBLE, kept INTERVAL, list INTERVAL[]);
+		CREATE INDEX t_keyed ON t (keyed); INSERT INTO t VALUES `
+	source := duck.New(t, table+"(1, '30 days', '-0.0', 0, '-0.0', '30 days', ['30 days']), (2, '24 hours', 0, 1, NULL, NULL, NULL)")
+	target := duck.New(t, table+"(1, '1 month', 0, '-0.0', 0, '1 month', ['1 month']), (2, '1 day', 0, 2, NULL, NULL, NULL)")
+	mustCopy(t, source.URL, target.URL, decant.Job{IfExists: job.InsertNew})
+	expect(t, target, "SELECT span::TEXT, f::TEXT FROM t WHERE id = 1", "1 month|-0.0")
+	mustCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Upsert, TableFlags: []job.TableFlag{{Flag: "--update-columns", Text: `span,"d%s",f,keyed,list`}}})
+	expect(t, target, "SELECT COLUMNS(*)::TEXT FROM t ORDER BY id", "1|30 days|-0.0|0.0|-0.0|1 month|[30 days]", "2|24:00:00|0.0|1.0|NULL|NULL|NULL")
+}
