@@ -3,6 +3,7 @@ package verify
 import (
 	"bytes"
 	"net/netip"
+	"regexp"
 	"strings"
 
 	"github.com/decantdb/decant/batch"
@@ -86,7 +87,7 @@ func respellingOf(s *convert.Spec, column *catalog.Column) respelling {
 	case catalog.Geometry:
 		return geometryRespelling(uint32(stored.SRID))
 	case catalog.Other:
-		return appendAddress
+		return appendOther
 	}
 	if parsesJSON(s, column) {
 		return new(document).append
@@ -137,8 +138,15 @@ func trimDecimal(text []byte) []byte {
 // trimMidnight makes a flawed date equal to the flawed timestamp that it becomes.
 func trimMidnight(flaw string) string { return strings.TrimSuffix(flaw, " 00:00:00") }
 
-// appendAddress respells IP addresses, the one value outside the model that transforms make and engines print their own way.
-func appendAddress(dst, text []byte) []byte {
+// zonedClock captures a time of day with an offset, without the parts that are only zeros.
+var zonedClock = regexp.MustCompile(`^(\d\d:\d\d:\d\d)(?:(\.\d*[1-9])0*|\.0+)?([-+]\d\d)(?::00|(:\d\d))?$`)
+
+// appendOther respells the values outside the model that have standard spellings, of which each engine
+// prints its own: times of day with an offset, and IP addresses.
+func appendOther(dst, text []byte) []byte {
+	if parts := zonedClock.FindSubmatchIndex(text); parts != nil {
+		return zonedClock.Expand(dst, []byte("$1$2$3$4"), text, parts)
+	}
 	if prefix, err := netip.ParsePrefix(string(text)); err == nil && prefix.IsSingleIP() {
 		return prefix.Addr().AppendTo(dst)
 	} else if err == nil {
