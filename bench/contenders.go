@@ -12,6 +12,9 @@ import (
 // The names of contenders. relayed and distant are decant through a relay, without and with latency.
 const decant, pgloader, clients, verify, workers, relayed, distant = "decant", "pgloader", "clients", "verify", "workers", "relayed", "distant"
 
+// verifyRelayed and verifyDistant are the same for verify.
+const verifyRelayed, verifyDistant = verify + "-" + relayed, verify + "-" + distant
+
 // A contender is one way to copy the source into an empty targetDB, primary keys included, or to verify decant's copy.
 type contender struct {
 	from, to string
@@ -28,6 +31,12 @@ func (c contender) title() string {
 }
 
 func (c contender) isPeer() bool { return c.name == clients || c.name == pgloader }
+
+func (c contender) verifies() bool { return strings.HasPrefix(c.name, verify) }
+
+func (c contender) isDistant() bool { return strings.HasSuffix(c.name, distant) }
+
+func (c contender) hasRelay() bool { return strings.HasSuffix(c.name, relayed) || c.isDistant() }
 
 func contenders() []contender {
 	all := []contender{
@@ -56,11 +65,11 @@ func contenders() []contender {
 		{h2, parquet, clients, "bare JDBC loop", (*bench).bareLoop},
 	}
 	for _, c := range all {
-		if c.name == decant {
+		if names, ok := map[string][2]string{decant: {relayed, distant}, verify: {verifyRelayed, verifyDistant}}[c.name]; ok {
 			script := func(b *bench, from, to server) string {
 				return fmt.Sprint(c.script(b, from, to), " --jobs ", relayedJobs)
 			}
-			all = append(all, contender{c.from, c.to, relayed, "decant through a relay", script}, contender{c.from, c.to, distant, "decant with latency", script})
+			all = append(all, contender{c.from, c.to, names[0], c.label + " through a relay", script}, contender{c.from, c.to, names[1], c.label + " with latency", script})
 		}
 	}
 	return all

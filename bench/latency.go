@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -85,16 +86,17 @@ func judgeLatency(w io.Writer, entries []*entry, tables int) error {
 	var faults []error
 	var lines []string
 	for _, far := range entries {
-		near := find(entries, far.route(), relayed)
-		if far.name != distant || far.err != nil || near == nil {
+		near := find(entries, far.route(), strings.Replace(far.name, distant, relayed, 1))
+		if !far.isDistant() || far.err != nil || near == nil {
 			continue
 		}
 		trips := (far.summary().wall - near.summary().wall) / latency.Seconds()
-		lines = append(lines, fmt.Sprintf("| %s | %.1f | %.1f | %.0f |", far.title(), near.summary().wall, far.summary().wall, trips))
+		tool := strings.TrimSuffix(far.label, " with latency")
+		lines = append(lines, fmt.Sprintf("| %s | %s | %.1f | %.1f | %.0f |", far.title(), tool, near.summary().wall, far.summary().wall, trips))
 		if trips > float64(most) {
-			faults = append(faults, fmt.Errorf("goal missed: decant waited for %.0f round trips on %s, above %d", trips, far.route(), most))
+			faults = append(faults, fmt.Errorf("goal missed: %s waited for %.0f round trips on %s, above %d", tool, trips, far.route(), most))
 		}
 	}
-	printTable(w, fmt.Sprintf("| Route | Through a relay (s) | With %v more (s) | Round trips waited for |\n|---|--:|--:|--:|", latency), lines)
+	printTable(w, fmt.Sprintf("| Route | Tool | Through a relay (s) | With %v more (s) | Round trips waited for |\n|---|---|--:|--:|--:|", latency), lines)
 	return errors.Join(faults...)
 }

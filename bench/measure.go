@@ -15,9 +15,9 @@ const runLimit = 15 * time.Minute
 // measure times one run, and fails unless what it has made equals the source.
 func (b *bench) measure(ctx context.Context, c contender) (_ sample, err error) {
 	ends := [2]server{b.servers[c.from], b.servers[c.to]}
-	for i := 0; i < len(ends) && (c.name == relayed || c.name == distant); i++ {
+	for i := 0; i < len(ends) && c.hasRelay(); i++ {
 		var stop func()
-		if ends[i], stop, err = ends[i].relay(map[string]time.Duration{distant: latency}[c.name]); err != nil {
+		if ends[i], stop, err = ends[i].relay(map[bool]time.Duration{true: latency}[c.isDistant()]); err != nil {
 			return sample{}, err
 		}
 		defer stop()
@@ -44,8 +44,8 @@ func (b *bench) measureCopy(ctx context.Context, c contender, from, to server) (
 	}
 	// Dropping it at once keeps its flushing and vacuuming out of the next run.
 	defer func() { err = errors.Join(err, target.drop(context.WithoutCancel(ctx), targetDB)) }()
-	if c.name == verify {
-		_, err = output(ctx, b.decantCopy(from, to))
+	if c.verifies() {
+		_, err = output(ctx, b.decantCopy(b.servers[c.from], target))
 	} else if c.from == csv && c.isPeer() {
 		_, err = target.query(ctx, targetDB, b.tables[0].createOnPostgres())
 	}

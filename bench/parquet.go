@@ -44,13 +44,13 @@ func (b *bench) measureParquet(ctx context.Context, c contender, from server) (_
 }
 
 func (b *bench) checkParquet(ctx context.Context) error {
-	got, err := output(ctx, duckdb(b.parquetFingerprint()))
+	got, _, err := shellReading(ctx, duckdbClient, b.parquetFingerprint()) // it may be too long for an argument
 	return b.compare(got, err)
 }
 
-func duckdb(sql string) string {
-	return `duckdb -init /dev/null -bail -list -noheader -separator $'\t' -c ` + quote(sql)
-}
+const duckdbClient = `duckdb -init /dev/null -bail -list -noheader -separator $'\t'`
+
+func duckdb(sql string) string { return duckdbClient + " -c " + quote(sql) }
 
 // parquetFingerprint is DuckDB's SQL for what fingerprint returns. The files have no keys, so their number is the source's.
 func (b *bench) parquetFingerprint() string {
@@ -58,7 +58,7 @@ func (b *bench) parquetFingerprint() string {
 	for _, t := range b.tables {
 		row := t.list(func(c column) string { return "COALESCE(" + duckdbCell(c) + ", 'NULL')" })
 		files := strings.ReplaceAll(filepath.Join(b.packageFolder(), "data", t.name+".*parquet"), "'", "''")
-		sql += fmt.Sprintf("SELECT '%s', %d, count(*), sum(('0x' || left(md5(concat_ws('|', %s)), 15))::bigint) FROM read_parquet('%s');", t.name, min(len(t.key), 1), row, files)
+		sql += fmt.Sprintf("SELECT '%s', %d, count(*), sum(('0x' || left(md5(concat_ws('|', %s)), 15))::bigint) FROM read_parquet('%s');\n", t.name, min(len(t.key), 1), row, files)
 	}
 	return sql
 }

@@ -44,7 +44,7 @@ func printResults(w io.Writer, title string, entries []*entry) {
 		line := fmt.Sprintf("| %s | %s | ", e.title(), strings.ReplaceAll(e.label, "|", `\|`))
 		if e.err != nil {
 			lines = append(lines, line+"failed | | | | |")
-		} else if s := e.summary(); e.name != relayed && e.name != distant {
+		} else if s := e.summary(); !e.hasRelay() {
 			r, _ := share(entries, e)
 			lines = append(lines, line+fmt.Sprintf("%.1f | %.1f | %.0f | %s | %s |", s.wall, s.cpu, s.peakMB, ratio(r), ratio(e.goal)))
 		}

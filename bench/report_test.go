@@ -53,10 +53,12 @@ func TestJudgeGrowth(t *testing.T) {
 
 func TestJudgeLatency(t *testing.T) {
 	for wall, pass := range map[float64]bool{24: true, 26: false} {
-		entries := suites[0].choose([]string{"csv-postgres"}, []string{relayed, distant})
-		entries[0].samples, entries[1].samples = []sample{{wall: 5}}, []sample{{wall: wall}}
-		if err := judgeLatency(io.Discard, entries, 2000); (err == nil) != pass {
-			t.Errorf("%v s: got %v", wall, err)
+		for _, names := range [][]string{{relayed, distant}, {verifyRelayed, verifyDistant}} {
+			entries := suites[1].choose([]string{"postgres-postgres"}, names)
+			entries[0].samples, entries[1].samples = []sample{{wall: 5}}, []sample{{wall: wall}}
+			if err := judgeLatency(io.Discard, entries, 2000); (err == nil) != pass {
+				t.Errorf("%s, %v s: got %v", names[1], wall, err)
+			}
 		}
 	}
 }

@@ -58,8 +58,13 @@ var suites = []suite{
 	},
 	{
 		name: "small", title: "2,000 small tables", script: own("small"),
-		contenders: map[string][]string{"mariadb-postgres": {decant, pgloader, relayed, distant}, "postgres-postgres": {decant, clients, relayed, distant}},
-		goals:      map[[2]string]float64{{"mariadb-postgres", pgloader}: 0.50},
+		contenders: map[string][]string{
+			"mariadb-postgres":  {decant, pgloader, verify, relayed, distant, verifyRelayed, verifyDistant},
+			"postgres-postgres": {decant, clients, verify, relayed, distant, verifyRelayed, verifyDistant},
+			"postgres-mariadb":  {decant, relayed, distant},
+			"postgres-parquet":  {decant, relayed, distant},
+		},
+		goals: map[[2]string]float64{{"mariadb-postgres", pgloader}: 0.50},
 	},
 	{name: "wide", title: "A wide table", script: own("wide"), contenders: besideClients},
 	{name: "textkeys", title: "Text keys", script: own("textkeys"), contenders: besideClients},
