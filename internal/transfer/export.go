@@ -150,6 +150,7 @@ func (r *run) export(ctx context.Context) error {
 	} else if err := r.approve(ctx); err != nil {
 		return r.stopEarly(ctx, err)
 	}
+	r.planner, r.stepper = nil, nil // they take a third of the memory, where there are thousands of tables
 	header := r.header()
 	var err error
 	for failures := 0; ; failures++ {
