@@ -8,7 +8,6 @@ import (
 	"github.com/decantdb/decant/catalog"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/endpoint"
-	"github.com/decantdb/decant/job"
 )
 
 // Clear takes for granted that none of the tables refers to another.
@@ -32,9 +31,19 @@ func (d *Dialect) Merge(stages []endpoint.Stage) (sql []string) {
 	rows, table, order, absent := d.Quote(s.Name), d.Qualify(s.For.Name), d.Quote(s.Order), ""
 	if s.Key != nil {
 		sql = append(sql, fmt.Sprintf("DELETE FROM %s WHERE %s NOT IN (SELECT %s FROM %[1]s GROUP BY %[4]s)", rows, order, d.Winner(s), d.List(s.Key)))
-		sql, absent = append(sql, d.overwrite(s)...), fmt.Sprintf("WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)", table, d.SameKey(s))
+		sql, absent = append(sql, d.overwrite(s)...), fmt.Sprintf("WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)", d.lookedUp(s.For), d.SameKey(s))
 	}
 	return append(sql, dialect.Words(fmt.Sprintf("INSERT INTO %s (%s) SELECT %[2]s FROM %s s", table, d.List(s.Columns), rows), absent, "ORDER BY", order))
+}
+
+// lookedUp names a table in a subquery that refers to the row s outside it. DuckDB would take s.id for a member of its column s.
+func (d *Dialect) lookedUp(t *catalog.Table) string {
+	for _, c := range t.Columns {
+		if shape := ShapeOf(c.Type.Native); strings.EqualFold(c.Name, "s") && (shape.Nesting != Leaf || shape.IsVariant() || c.Type.Kind == catalog.JSON) {
+			return "(SELECT * EXCLUDE (s) FROM " + d.Qualify(t.Name) + ")"
+		}
+	}
+	return d.Qualify(t.Name)
 }
 
 // overwrite sets indexed and nested columns only in the rows where one differs. DuckDB
@@ -60,32 +69,4 @@ func (d *Dialect) overwrite(s endpoint.Stage) (sql []string) {
 	}
 	update(plain, "")
 	return sql
-}
-
-// unsettle gives another value first to the cells whose new one DuckDB would take for their old one, and so not
-// store: it holds 30 days equal to a month, and -0 to 0.
-func (d *Dialect) unsettle(s endpoint.Stage) []string {
-	var sets, conditions []string
-	for _, name := range s.Columns {
-		var alike, other string
-		switch t := s.For.Column(name).Type; {
-		case s.Mode != job.Upsert || slices.Contains(s.Key, name) || slices.Contains(s.Kept, name) || indexed(s.For, name):
-			continue
-		case t.Native == "INTERVAL":
-			alike, other = "t.%[1]s = s.%[1]s AND CAST(t.%[1]s AS VARCHAR) <> CAST(s.%[1]s AS VARCHAR)", "s.%s + INTERVAL 1 MICROSECOND"
-		case t.Kind == catalog.Float:
-			alike, other = "t.%[1]s = 0 AND s.%[1]s = 0 AND signbit(t.%[1]s) <> signbit(s.%[1]s)", "s.%s + 1e-45"
-		default:
-			continue
-		}
-		quoted := d.Quote(name)
-		alike = fmt.Sprintf(alike, quoted)
-		sets = append(sets, fmt.Sprintf("%s = CASE WHEN %s THEN %s ELSE t.%[1]s END", quoted, alike, fmt.Sprintf(other, quoted)))
-		conditions = append(conditions, alike)
-	}
-	if sets == nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("UPDATE %s t SET %s FROM %s s WHERE %s AND (%s)",
-		d.Qualify(s.For.Name), strings.Join(sets, ", "), d.Quote(s.Name), d.SameKey(s), strings.Join(conditions, " OR "))}
 }

@@ -22,7 +22,7 @@ func (d *Dialect) Screen(stage endpoint.Stage, parents map[catalog.Name]*catalog
 	stage.For = &table
 	return dialect.Screening{
 		Quoter: d.Quoter, Stage: stage, Rows: d.Quote(stage.Name), Windows: true, Joins: true,
-		Table:    func(t *catalog.Table) string { return d.Qualify(t.Name) },
+		Table:    d.lookedUp,
 		Compares: func(a, b *catalog.Column) bool { return a.Type.Native == b.Type.Native && a.Collation == b.Collation },
 	}.Screen(parents)
 }

@@ -126,3 +126,27 @@ func TestUpsertStoresWhatOnlyComparesEqual(t *testing.T) {
 	mustCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Upsert, TableFlags: []job.TableFlag{{Flag: "--update-columns", Text: `span,"d%s",f,keyed,list`}}})
 	expect(t, target, "SELECT COLUMNS(*)::TEXT FROM t ORDER BY id", "1|30 days|-0.0|0.0|-0.0|1 month|[30 days]", "2|24:00:00|0.0|1.0|NULL|NULL|NULL")
 }
+
+func TestUpsertStoresSuchValuesInMembersAndOverNulls(t *testing.T) {
+	t.Parallel()
+	const table = `CREATE TABLE t (id INTEGER PRIMARY KEY, d DOUBLE, s STRUCT(n INT, "it's" STRUCT(d FLOAT, i INTERVAL)), u UNION(n INT, i INTERVAL), p TUPLE(INT, DOUBLE));
+		INSERT INTO t VALUES `
+	source := duck.New(t, table+`(1, '-0.0', (2, ('-0.0', '30 days')), INTERVAL 30 DAYS, (1, '-0.0')), (2, '-0.0', (NULL, ('-0.0', NULL)), 7, NULL)`)
+	target := duck.New(t, table+`(1, 0, (1, (0, '1 month')), INTERVAL 1 MONTH, (1, 0)), (2, 0, (1, (0, NULL)), INTERVAL 1 DAY, (1, 0)); UPDATE t SET d = NULL, s = NULL WHERE id = 2`)
+	mustCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Upsert})
+	const all = "SELECT COLUMNS(*)::TEXT FROM t ORDER BY id"
+	expect(t, target, all, source.Query(t, all)...)
+}
+
+// The statements call the new rows s and the old ones t.
+func TestColumnsWithMembersMayHaveTheNamesOfAliases(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{"STRUCT(id INT)", "JSON"} {
+		table := "CREATE TABLE k (id INT UNIQUE, S " + kind + ", t " + kind + "); INSERT INTO k VALUES (1, {'id': 9}, {'id': 8})"
+		source, target := duck.New(t, table+", (2, {'id': 1}, {'id': 1})"), duck.New(t, table)
+		mustCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Upsert, TableFlags: []job.TableFlag{{Flag: "--key", Text: "id"}}})
+		report, _ := tryCopy(t, source.URL, target.URL, decant.Job{IfExists: job.Append, OnError: job.Reject, Rejects: t.TempDir()})
+		equal(t, "rejected", report.Total.Errors, int64(2))
+		expect(t, target, "SELECT id FROM k ORDER BY id", "1", "2")
+	}
+}
