@@ -67,6 +67,8 @@ type inspector struct {
 	// err is the first error; queries after it do nothing.
 	err error
 
+	// vacant holds the system catalogs that have nothing of a user's.
+	vacant map[string]bool
 	tables map[int64]*catalog.Table
 	// oids lists the tables for SQL.
 	oids  string
@@ -94,11 +96,14 @@ func inspect(ctx context.Context, c *conn, home string, relations []endpoint.Rel
 	if in.catalog.Schemas, in.err = c.schemas(ctx); in.err == nil {
 		in.err = c.exec(ctx, "SAVEPOINT inspect; "+in.searchHome()+c.since("11", "; SET LOCAL jit = off", ""))
 	}
+	in.readVacant()
 	in.readTables(relations)
 	in.readTypes()
-	in.readColumns()
-	in.readIndexes()
-	in.readConstraints()
+	if len(in.tables) > 0 {
+		in.readColumns()
+		in.readIndexes()
+		in.readConstraints()
+	}
 	in.readSequences(source)
 	if source {
 		in.readSizes()
@@ -127,6 +132,22 @@ func fetch[T any](in *inspector, sql string) (list []T) {
 		list, in.err = records[T](in.ctx, in.conn, sql)
 	}
 	return list
+}
+
+// readVacant saves the queries for most kinds of objects in most databases. Each would cost a round trip, and a new session some milliseconds.
+func (in *inspector) readVacant() {
+	classes := append(in.unusableClasses(), "pg_extension", "pg_collation", "pg_proc", "pg_trigger", "pg_rewrite")
+	if in.version.AtLeast(9, 5) {
+		classes = append(classes, "pg_policy")
+	}
+	var queries []string
+	for _, class := range classes {
+		queries = append(queries, fmt.Sprintf("SELECT '%s'::text AS class WHERE NOT EXISTS (SELECT 1 FROM %[1]s WHERE oid >= %s)", class, firstUserOID))
+	}
+	in.vacant = map[string]bool{}
+	for _, r := range fetch[struct{ Class string }](in, strings.Join(queries, " UNION ALL ")) {
+		in.vacant[r.Class] = true
+	}
 }
 
 func (in *inspector) parse(t *catalog.Table, sql string) *catalog.Expr {

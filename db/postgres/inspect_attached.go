@@ -17,7 +17,7 @@ func (in *inspector) readAttached() {
 		  obj_description(oid, 'pg_trigger') AS comment, `+fires("tgenabled", "tgtype & 4 <> 0", "tgtype & 16 <> 0", "tgtype & (8 | 32) <> 0")+`,
 		  ARRAY[pg_get_triggerdef(oid, true), `+state("TRIGGER", "tgname", "tgrelid", "tgenabled")+`] AS sql
 		FROM pg_trigger WHERE NOT tgisinternal`+in.since("13", " AND tgparentid = 0", "")+` ORDER BY tgrelid::regclass::text, tgname`)
-	if in.version.AtLeast(13) {
+	if in.version.AtLeast(13) && !in.vacant["pg_trigger"] {
 		// A partition gets its table's triggers, but may switch each on or off for itself.
 		in.collect("trigger state", `
 			SELECT t.oid::bigint, 'trigger' AS kind, t.tgname AS name, t.tgrelid::bigint AS table,

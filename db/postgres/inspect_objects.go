@@ -39,6 +39,9 @@ func (in *inspector) add(at address, o *catalog.Object) {
 
 // collect adds the objects of one system catalog.
 func (in *inspector) collect(class, sql string) {
+	if in.vacant[class] {
+		return
+	}
 	for _, r := range fetch[objectRow](in, sql) {
 		o := &catalog.Object{
 			Ref: catalog.Ref{Kind: catalog.ObjectKind(r.Kind), Name: r.Name, Detail: r.Detail}, Drop: dialect.Clause("DROP", r.Title),
@@ -77,8 +80,18 @@ func (in *inspector) readObjects() {
 		  ARRAY[CASE WHEN `+ownSchema+` AND n.nspname NOT IN ('public', COALESCE(current_schema(), '')) THEN format('CREATE SCHEMA IF NOT EXISTS %I', n.nspname) END,
 		        format('CREATE EXTENSION %I', e.extname) || CASE WHEN n.nspname = current_schema() THEN '' ELSE format(' SCHEMA %I', n.nspname) END] AS sql
 		FROM pg_extension e JOIN pg_namespace n ON n.oid = e.extnamespace WHERE e.oid >= `+firstUserOID+` ORDER BY e.extname`)
-	in.readCollations()
+	if !in.vacant["pg_collation"] {
+		in.readCollations()
+	}
 	in.readRoutines()
+	if !in.vacant["pg_rewrite"] { // a view is a rule
+		in.readViews()
+	}
+	in.readAttached()
+	in.readUnusable()
+}
+
+func (in *inspector) readViews() {
 	in.collect("pg_class", `
 		SELECT c.oid::bigint, lower(v.kind) AS kind, n.nspname AS schema, c.relname AS name, v.kind || ' ' || c.oid::regclass AS title, obj_description(c.oid, 'pg_class') AS comment,
 		  CASE WHEN c.relkind = 'm' AND c.relispopulated THEN 'it is filled anew from the copied rows' END AS caveat,
@@ -91,8 +104,6 @@ func (in *inspector) readObjects() {
 		             FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND col_description(c.oid, attnum) IS NOT NULL) AS sql
 		FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace, LATERAL (SELECT CASE c.relkind WHEN 'v' THEN 'VIEW' ELSE 'MATERIALIZED VIEW' END::text AS kind) v
 		WHERE c.relkind IN ('v', 'm') AND `+ownSchema+` AND `+own("pg_class", "c.oid")+` ORDER BY n.nspname, c.relname`)
-	in.readAttached()
-	in.readUnusable()
 }
 
 func (in *inspector) readCollations() {
@@ -150,16 +161,21 @@ func (in *inspector) readRoutines() {
 		  LATERAL (SELECT CASE WHEN a.aggfnoid IS NOT NULL THEN 'AGGREGATE' `+in.since("11", "WHEN p.prokind = 'p' THEN 'PROCEDURE'", "")+` ELSE 'FUNCTION' END::text AS kind,
 		    CASE WHEN n.nspname = current_schema() THEN '' ELSE quote_ident(n.nspname) || '.' END || quote_ident(p.proname) AS name) r,
 		  LATERAL (SELECT r.name || '(' || CASE WHEN p.pronargs = 0 AND a.aggfnoid IS NOT NULL THEN '*' ELSE pg_get_function_identity_arguments(p.oid) END || ')' AS signature) s
-		WHERE `+ownSchema+` AND `+own("pg_proc", "p.oid")+` ORDER BY n.nspname, p.proname, p.oid`)
+		WHERE p.oid >= `+firstUserOID+` AND `+ownSchema+` AND `+own("pg_proc", "p.oid")+` ORDER BY n.nspname, p.proname, p.oid`)
 }
 
-// readUnusable finds the objects that decant does not recreate, so that a plan can name them.
-func (in *inspector) readUnusable() {
+// unusableClasses are the system catalogs of the objects that decant does not recreate.
+func (in *inspector) unusableClasses() []string {
 	classes := []string{"pg_operator", "pg_opclass", "pg_conversion", "pg_cast", "pg_ts_config", "pg_ts_dict", "pg_event_trigger", "pg_foreign_server", "pg_language"}
 	if in.version.AtLeast(10) {
 		classes = append(classes, "pg_statistic_ext", "pg_publication")
 	}
-	for _, class := range classes {
+	return classes
+}
+
+// readUnusable finds those objects, so that a plan can name them.
+func (in *inspector) readUnusable() {
+	for _, class := range in.unusableClasses() {
 		in.collect(class, `
 			SELECT c.oid::bigint, o.type AS kind, o.schema, COALESCE(o.name, o.identity) AS name, 'decant does not recreate objects of this kind' AS unusable
 			FROM `+class+` c, pg_identify_object(c.tableoid, c.oid, 0) o WHERE c.oid >= `+firstUserOID+` AND `+own(class, "c.oid")+` ORDER BY o.identity`)

@@ -45,7 +45,7 @@ func (in *inspector) readTypes() {
 		                   FROM pg_range WHERE rngtypid = t.oid AND rngcanonical::oid = 0)
 		  END AS body
 		FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
-		  LEFT JOIN pg_type e ON e.typarray = t.oid LEFT JOIN pg_type b ON b.oid = t.typbasetype LEFT JOIN pg_class c ON c.oid = COALESCE(e.typrelid, t.typrelid)
+		  LEFT JOIN pg_type e ON e.oid = t.typelem AND e.typarray = t.oid LEFT JOIN pg_type b ON b.oid = t.typbasetype LEFT JOIN pg_class c ON c.oid = COALESCE(e.typrelid, t.typrelid)
 		WHERE (t.oid >= `+firstUserOID+` OR n.nspname = 'information_schema') AND COALESCE(c.relkind, 'c') = 'c' ORDER BY n.nspname, t.typname`) {
 		if in.types[t.OID] = t; t.Own && t.Schema != "information_schema" {
 			in.add(address{"pg_type", t.OID}, t.object())
