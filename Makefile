@@ -5,6 +5,9 @@ ifeq ($(CI),true)
 export DECANT_TEST_REQUIRE = 1
 endif
 
+# gold links the tests that hold DuckDB in half the time.
+TEST_LINKER = $(if $(shell command -v ld.gold),-ldflags=-extldflags=-fuse-ld=gold)
+
 .PHONY: build docs dist platforms test soak lint bench help
 
 build: ## Build bin/decant
@@ -21,7 +24,7 @@ platforms: ## Build without cgo for Linux, macOS and Windows; ARGS may name some
 	scripts/check-platforms $(ARGS)
 
 test: ## Run the tests on throwaway servers, and leave go vet to lint; PKGS and ARGS go to go test
-	scripts/servers run go test -count=1 -vet=off -timeout 40m $(ARGS) $(PKGS)
+	scripts/servers run go test -count=1 -vet=off $(TEST_LINKER) -timeout 40m $(ARGS) $(PKGS)
 
 soak: ## Kill, cut off and resume 200 copies; ARGS may give another -seed or -rounds
 	scripts/servers run go test -count=1 -timeout 2h -v ./test/crash -rounds 200 $(ARGS)

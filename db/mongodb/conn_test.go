@@ -185,8 +185,8 @@ func TestTLS(t *testing.T) {
 		named + "&tlsCAFile=ca.p12":                                                         "password is wrong",
 		named + "&tlsCertificateKeyFile=client.pem":                                         "password is wrong",
 		named + "&tlsCertificateKeyFile=ca.pem":                                             "0 private keys",
-		named + "&tlsCAFile=ca.pem&tlsCipherSuites=TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256":   "",
-		named + "&tlsCAFile=ca.pem&tlsCipherSuites=TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256": "connection failed",
+		named + "&tlsCAFile=ca.pem&tlsCipherSuites=TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256": "",
+		named + "&tlsCAFile=ca.pem&tlsCipherSuites=TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256":   "connection failed",
 		named + "&tlsCAFile=ca.pem&tlsCipherSuites=TLS_CHACHA20_POLY1305_SHA256":            "not in tlsCipherSuites",
 	} {
 		_, name, _ := strings.Cut(address, "&")

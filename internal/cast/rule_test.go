@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"github.com/decantdb/decant/catalog"
-	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/db/mysql"
+	_ "github.com/decantdb/decant/db/postgres"
+	_ "github.com/decantdb/decant/db/sqlite"
 	"github.com/decantdb/decant/endpoint"
 	"github.com/decantdb/decant/internal/cast"
 )

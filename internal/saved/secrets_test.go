@@ -7,7 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/db/clickhouse"
+	_ "github.com/decantdb/decant/db/jdbc"
+	_ "github.com/decantdb/decant/db/mongodb"
+	_ "github.com/decantdb/decant/db/mysql"
+	_ "github.com/decantdb/decant/db/oracle"
+	_ "github.com/decantdb/decant/db/postgres"
+	_ "github.com/decantdb/decant/db/sqlite"
+	_ "github.com/decantdb/decant/db/sqlserver"
 	"github.com/decantdb/decant/endpoint"
 	_ "github.com/decantdb/decant/file/all"
 )

@@ -9,7 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/db/jdbc"
+	_ "github.com/decantdb/decant/db/mongodb"
+	_ "github.com/decantdb/decant/db/mysql"
+	_ "github.com/decantdb/decant/db/postgres"
+	_ "github.com/decantdb/decant/db/sqlite"
+	_ "github.com/decantdb/decant/db/sqlserver"
 	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/saved"
 	"github.com/decantdb/decant/internal/saved/savedtest"

@@ -35,7 +35,7 @@ serve_mysql_protocol() {
 	else
 		options+=(--ssl-ca="$tls/ca.pem" --ssl-cert="$tls/server.pem" --ssl-key="$tls/server-key.pem"
 			--default-time-zone=-03:30 --max-allowed-packet=256M
-			--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --innodb-flush-method=nosync)
+			--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --innodb-flush-method=nosync --performance-schema=OFF)
 	fi
 
 	# Runs before the first connection, so root is never open without a password.

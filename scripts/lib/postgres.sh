@@ -47,12 +47,21 @@ start_postgres() {
 			fsync = off
 			synchronous_commit = off
 			full_page_writes = off
+			wal_level = minimal
+			max_wal_senders = 0
+			max_wal_size = 256MB
 		CONF
 	fi >>data/postgresql.conf
 
-	launch "$home" "${as_owner[@]}" "$bin/postgres" -D "$home/data"
+	# The tests open thousands of sessions, each with a new database to read.
+	local newer=()
+	if [[ $profile == test && $("$bin/postgres" --describe-config) == *io_method* ]]; then
+		newer=(-c io_method=sync -c scram_iterations=1)
+	fi
+
+	launch "$home" "${as_owner[@]}" "$bin/postgres" -D "$home/data" "${newer[@]}"
 	local url=postgres://postgres:$password@127.0.0.1:$port/postgres
-	await "$home" "$bin/psql" -X "$url" -c 'CREATE ROLE decant_cert LOGIN SUPERUSER'
+	await "$home" "$bin/psql" -X "$url" -c "CREATE ROLE decant_cert LOGIN SUPERUSER; ALTER ROLE postgres PASSWORD '$password'"
 
 	link_programs "$bin" "$dir/bin" psql pg_dump pg_restore
 	publish "$home" DECANT_TEST_POSTGRES "$url"

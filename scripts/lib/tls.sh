@@ -5,7 +5,7 @@
 certificate() {
 	local path=$1 name=$2
 	shift 2
-	quietly openssl req -config /dev/null -x509 -newkey rsa:2048 -nodes -days 365 -subj "/CN=$name" \
+	quietly openssl req -config /dev/null -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 365 -subj "/CN=$name" \
 		-out "$path.pem" -keyout "$path-key.pem" "$@"
 }
 

@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/decantdb/decant"
-	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/db/mysql"
+	_ "github.com/decantdb/decant/db/postgres"
+	_ "github.com/decantdb/decant/db/sqlite"
 	"github.com/decantdb/decant/dialect"
 	"github.com/decantdb/decant/internal/event"
 )

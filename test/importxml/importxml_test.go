@@ -18,7 +18,10 @@ import (
 	"github.com/pavlo-v-chernykh/keystore-go/v4"
 	"go.mongodb.org/mongo-driver/v2/bson"
 
-	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/db/mongodb"
+	_ "github.com/decantdb/decant/db/mysql"
+	_ "github.com/decantdb/decant/db/postgres"
+	_ "github.com/decantdb/decant/db/sqlite"
 	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/cli"
 	"github.com/decantdb/decant/internal/testdb"
@@ -231,7 +234,7 @@ func TestALoginOverTLS(t *testing.T) {
 	}
 	u, _ := url.Parse(j.target.User(t, password, "readWrite"))
 	j.write("application-tls.yml", fmt.Sprintf(`
-mongodb.ssl: {enabled: true, tlsversions: TLSv1.2, ciphersuites: TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256}
+mongodb.ssl: {enabled: true, tlsversions: TLSv1.2, ciphersuites: TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}
 spring.data.mongodb: {uri: "", host: localhost, port: %s, database: %s, username: %s, password: "${MONGO_PASSWORD}"}`, u.Port(), j.target.Name, u.User.Username()))
 	t.Setenv("MONGO_PASSWORD", password)
 	t.Setenv("JAVA_OPTS", fmt.Sprintf("-Dspring.profiles.active=tls -Djavax.net.ssl.trustStore=%q -Djavax.net.ssl.trustStorePassword=%q", trusting("ca.pem"), storePassword))

@@ -41,5 +41,5 @@ func TestOutsideProgram(t *testing.T) {
 
 func TestOutsideEndpoint(t *testing.T) {
 	t.Parallel()
-	outside(t, nil, "go", "test", "-count=1", "./...")
+	outside(t, nil, "go", "test", "-count=1", "-vet=off", "./...")
 }

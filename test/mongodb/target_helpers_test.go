@@ -11,7 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/decantdb/decant"
-	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/db/mongodb"
+	_ "github.com/decantdb/decant/db/mysql"
+	_ "github.com/decantdb/decant/db/postgres"
+	_ "github.com/decantdb/decant/db/sqlite"
 	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/testdb"
 	"github.com/decantdb/decant/internal/testdb/mongotest"

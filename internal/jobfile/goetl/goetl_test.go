@@ -11,7 +11,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	_ "github.com/decantdb/decant/db/all"
+	_ "github.com/decantdb/decant/db/jdbc"
+	_ "github.com/decantdb/decant/db/mysql"
+	_ "github.com/decantdb/decant/db/oracle"
+	_ "github.com/decantdb/decant/db/postgres"
+	_ "github.com/decantdb/decant/db/sqlite"
+	_ "github.com/decantdb/decant/db/sqlserver"
 	_ "github.com/decantdb/decant/file/all"
 	"github.com/decantdb/decant/internal/jobfile"
 	"github.com/decantdb/decant/internal/jobfile/goetl"

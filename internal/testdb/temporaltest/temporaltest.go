@@ -90,8 +90,8 @@ func (s *Server) Run() error {
 
 func (s *Server) command(args ...string) *exec.Cmd {
 	command := exec.Command("temporal", args...)
-	// None of the user's settings, and no call home.
-	command.Env = []string{"HOME=" + s.dir, "TEMPORAL_VERSION_CHECK_DISABLED=true"}
+	// None of the user's settings, and no call home. It collects garbage seldom, to leave the processor to the tests.
+	command.Env = []string{"HOME=" + s.dir, "TEMPORAL_VERSION_CHECK_DISABLED=true", "GOGC=400"}
 	return command
 }
 
