@@ -23,5 +23,15 @@ type Scatterer interface {
 	Scatter(ctx context.Context, requests []WriteRequest, feed func(write func(Batches) error) error) (written []int64, err error)
 }
 
+// An ExecError is how a target with Bundles and without TransactionalDDL fails in Exec.
+type ExecError struct {
+	// Done counts the statements that have run. After ErrConnection, more may have.
+	Done int
+	Err  error
+}
+
+func (e *ExecError) Error() string { return e.Err.Error() }
+func (e *ExecError) Unwrap() error { return e.Err }
+
 // Drain drops the rest of some rows.
 func Drain(rows Batches) error { return Each(rows, func(*batch.Batch) error { return nil }) }

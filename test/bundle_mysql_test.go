@@ -137,3 +137,25 @@ func TestABundleLeavesOutTablesWithoutRollback(t *testing.T) {
 	source.Exec(t, "ALTER TABLE t2 ENGINE = MyISAM; ALTER TABLE t11 ENGINE = MyISAM; ALTER TABLE t5 ADD mood enum('a') NOT NULL; SET sql_mode = ''; UPDATE t5 SET mood = 'b'")
 	wantSmallTables(t, source, target, mustCopy(t, source, target, decant.Job{Jobs: 1}), 12)
 }
+
+// The server stops at a table that another has just made, but its answer is lost.
+func TestABundleLeavesAnothersTableAlone(t *testing.T) {
+	t.Parallel()
+	source, target := smallTables(t, testdb.Postgres, 10), testdb.New(t, testdb.MariaDB)
+	var sent, struck bool
+	url := target.Judged(t, func(data []byte, fromClient bool) (testdb.Fault, int) {
+		if fromClient && !sent && bytes.Contains(data, []byte(bundled[0])) {
+			if sent = true; target.Try("CREATE TABLE t5 (id int, note text, flag boolean, day date); INSERT INTO t5 (id) VALUES (7)") != nil {
+				t.Error("t5 was not made")
+			}
+		} else if sent && !struck && bytes.Contains(data, []byte("already exists")) {
+			struck = true
+			return testdb.DropAll, 0
+		}
+		return testdb.NoFault, 0
+	})
+	_, err := decant.Copy(t.Context(), decant.Job{Source: source.URL, Target: url, Jobs: 1, RetryWait: 1})
+	wantError(t, err, "t5", "exists")
+	equal(t, "struck", struck, true)
+	expect(t, target, "SELECT id FROM t5", "7")
+}

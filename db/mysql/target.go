@@ -137,13 +137,19 @@ func (t *target) Exec(ctx context.Context, statements ...string) error {
 		if each := syntax.Split(statements...); slices.ContainsFunc(each, changesSession) {
 			defer c.Close()
 		} else if len(each) > 1 && len(each) == len(statements) && arePlain(each) {
-			return c.exec(ctx, join(each, t.queryBytes())...)
+			done := 0
+			for _, sql := range join(each, t.queryBytes()) {
+				if err := c.runEach(ctx, sql, func(result) { done++ }); err != nil {
+					return &endpoint.ExecError{Done: done, Err: err}
+				}
+			}
+			return nil
 		}
-		for _, sql := range statements {
+		for done, sql := range statements {
 			// The server finds the statements itself, as only it knows where the body of a routine ends.
 			if len(syntax.Split(sql)) > 0 {
 				if err := c.exec(ctx, sql); err != nil {
-					return err
+					return &endpoint.ExecError{Done: done, Err: err}
 				}
 			}
 		}

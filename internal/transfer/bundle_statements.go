@@ -23,8 +23,8 @@ const bundleStatements = 100
 type pending struct {
 	at int
 	of *plan.Table
-	// maybe means that this process may have run it, without entering it.
-	maybe bool
+	// sent means that a lost session had it, and maybe that it counts as this run's if its object exists.
+	sent, maybe bool
 }
 
 // applyAll is apply for each statement in turn. Quick ones that follow each other are sent together.
@@ -39,6 +39,9 @@ func (r *run) applyAll(ctx context.Context, all []pending) error {
 		}
 		for _, p := range some {
 			if err := r.apply(ctx, p); err != nil {
+				if (p.sent || p.maybe) && r.plan.Statements[p.at].Phase == endpoint.PhaseBefore {
+					r.unsure = true // so the ledger stays, to tell what has been made
+				}
 				return err
 			}
 		}
@@ -63,7 +66,7 @@ func (r *run) countAlike(all []pending) int {
 
 // isQuick reports whether a statement works on few rows, and cannot be left half done.
 func (r *run) isQuick(s endpoint.Statement) bool {
-	if !r.bundles() || s.Needless != "" || len(s.SQL) > 1 && !r.dialect.Traits().TransactionalDDL {
+	if !r.bundles() || s.Needless != "" || len(s.SQL) != 1 && !r.dialect.Traits().TransactionalDDL {
 		return false
 	}
 	switch s.Step {
@@ -165,8 +168,8 @@ func (r *run) sendAsOne(ctx context.Context, all []pending) (done int, err error
 	return 0, nil
 }
 
-// sendInTurn is for statements that commit by themselves. Each is followed by its entry, and the target stops at the first
-// failure. So the ledger tells how many have run, and only the next may have run unentered, as when they go one by one.
+// sendInTurn is for statements that commit by themselves. Each is followed by its entry, and the target stops at the
+// first failure. So at most one can have run unentered, as when they go one by one.
 func (r *run) sendInTurn(ctx context.Context, all []pending) (done int, err error) {
 	first := r.plan.Statements[all[0].at]
 	sql := slices.Clone(first.Setup)
@@ -176,24 +179,28 @@ func (r *run) sendInTurn(ctx context.Context, all []pending) (done int, err erro
 	failed := r.attemptPatiently(ctx, first.Phase, func(ctx context.Context) error { return r.session.Exec(ctx, sql...) })
 	if failed == nil {
 		return len(all), nil
+	} else if errors.Is(failed, endpoint.ErrConnection) {
+		return r.countSent(ctx, all, failed)
 	}
-	lost := errors.Is(failed, endpoint.ErrConnection)
-	if lost && (!passing(failed) || ctx.Err() != nil || !r.pause(ctx, 0, failed)) {
-		return 0, failed
+	if stopped, ok := errors.AsType[*endpoint.ExecError](failed); ok && stopped.Done > len(first.Setup) {
+		ran := stopped.Done - len(first.Setup)
+		done, all[ran/2].maybe = ran/2, ran%2 == 1
 	}
-	err = r.retry(ctx, func(error) error {
-		return r.attemptPatiently(ctx, first.Phase, func(ctx context.Context) (err error) {
-			done, err = r.ledger.CountEntered(ctx, r.session, entriesOf(all))
-			return err
-		})
+	return done, nil
+}
+
+// countSent asks the ledger how far sendInTurn came before it lost its connection.
+func (r *run) countSent(ctx context.Context, all []pending, lost error) (done int, err error) {
+	if !passing(lost) || ctx.Err() != nil || !r.pause(ctx, 0, lost) {
+		return 0, lost
+	}
+	err = r.retry(ctx, func(error) (err error) {
+		done, err = r.ledger.CountEntered(ctx, r.session, entriesOf(all))
+		return err
 	})
-	inDoubt := done < len(all) && !errors.Is(failed, endpoint.ErrExists)
-	for i := done; inDoubt && i < len(all); i++ {
-		// A lost session may still be at work. But a table that exists may be another's, which the run must not take for its own.
-		all[i].maybe = i == done || lost && first.Phase != endpoint.PhaseBefore
-	}
-	if first.Phase == endpoint.PhaseBefore {
-		r.unsure = err != nil || inDoubt
+	for i := done; i < len(all); i++ {
+		// A session that could not be ended may still be at work. But a table that exists may be another's.
+		all[i].maybe, all[i].sent = i == done || r.plan.Statements[all[i].at].Phase != endpoint.PhaseBefore, true
 	}
 	return done, err
 }

@@ -179,6 +179,11 @@ func (r *run) execAlone(ctx context.Context, s endpoint.Statement, sql []string,
 	switch publishes := s.Phase == endpoint.PhasePublish; {
 	case !maybe || !errors.Is(err, endpoint.ErrExists) && (!publishes || !errors.Is(err, endpoint.ErrMissing)):
 		return err
+	case s.Step == dialect.StepTables && !r.resumed && r.byTarget[s.Table] != nil:
+		// No row has been written yet, so a table with any is another's.
+		if empty, lookErr := r.session.Empty(ctx, r.byTarget[s.Table].Into.Name); !empty {
+			return cmp.Or(lookErr, err)
+		}
 	case publishes && r.staging():
 		if gone, lookErr := r.stagedGone(ctx); !gone {
 			return cmp.Or(lookErr, err)
