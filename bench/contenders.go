@@ -111,7 +111,8 @@ func (b *bench) pgloaderCopy(from, to server) string {
 func (b *bench) runPgloader(source string, to server) string {
 	program := quote(b.pgloader)
 	if len(b.tables) > fewTables {
-		program += " --dynamic-space-size 8192" // its own heap of 1 GB runs out
+		// Its own heap of 1 GB runs out, and its queues are sized for big tables.
+		program += " --dynamic-space-size 8192 --with 'prefetch rows = 1000' --with 'batch rows = 1000'"
 	}
 	return fmt.Sprintf("%s --root-dir %s %s %s >&2", program, quote(b.scratch), quote(source), quote(to.url(targetDB)))
 }
